@@ -1,0 +1,153 @@
+package shop
+
+import "github.com/stockade/stockade/wire"
+
+// OrderID parses an order's id. One that is malformed names no order.
+func OrderID(text string) (ID, error) {
+	id, ok := KindOrder.Parse(text)
+	if !ok {
+		return 0, NotFound("order", text)
+	}
+	return id, nil
+}
+
+func findOrder(v View, id ID) (*Order, *Refusal) {
+	if order := v.Order(id); order != nil {
+		return order, nil
+	}
+	return nil, NotFound("order", KindOrder.Format(id))
+}
+
+// needGoods looks at the wallet and the SKUs that an order took from.
+func needGoods(v View, order *Order) {
+	if order.Points > 0 {
+		v.Wallet(order.Member)
+	}
+	for i := range order.Lines {
+		if sku := order.Lines[i].SKU; sku != "" {
+			v.SKU(sku)
+		}
+	}
+}
+
+// refuseStatus refuses a command because of where the order stands.
+func (o *Order) refuseStatus(now Time) *Refusal {
+	id := KindOrder.Format(o.ID)
+	switch {
+	case o.Status == wire.Expired || o.overdue(now):
+		return wire.Problemf(wire.OrderExpired, "The hold on %s ended at %s.", id, o.ExpiresAt)
+	case o.Status == wire.Held:
+		return wire.Problemf(wire.OrderNotConfirmed, "%s is only held. Release it instead.", id)
+	case o.Status == wire.Cancelled:
+		return wire.Problemf(wire.OrderCancelled, "%s is cancelled.", id)
+	}
+	return wire.Problemf(wire.OrderConfirmed, "%s was confirmed at %s. Cancel or refund it to undo the sale.", id, o.ConfirmedAt)
+}
+
+// ConfirmOrder turns a hold into a sale, at the held price.
+type ConfirmOrder struct {
+	id      ID
+	request wire.ConfirmRequest
+}
+
+// NewConfirmOrder validates a confirmation.
+func NewConfirmOrder(id ID, r wire.ConfirmRequest) (*ConfirmOrder, error) {
+	var c check
+	c.text("payment_reference", r.PaymentReference, wire.MaxReferenceChars)
+	return &ConfirmOrder{id: id, request: r}, c.err()
+}
+
+// Needs implements Command.
+func (c *ConfirmOrder) Needs(v View) {
+	switch order := v.Order(c.id); {
+	case order == nil:
+	case order.Status == wire.Held:
+		needGoods(v, order)
+	case order.Status == wire.Expired && c.request.Reacquire:
+		needGoods(v, order)
+		needStock(v, order.Member, allDemands(order.Lines))
+		if order.Coupon != "" {
+			needClaims(v, order.holder())
+		}
+	}
+}
+
+// Decide implements Command.
+func (c *ConfirmOrder) Decide(v View, at Moment) (*Changes, *Refusal) {
+	old, refusal := findOrder(v, c.id)
+	switch {
+	case refusal != nil:
+		return nil, refusal
+	case old.Status == wire.Confirmed, old.Status == wire.Refunded:
+		return &Changes{Order: old}, nil
+	case old.Status == wire.Cancelled, !c.request.Reacquire && (old.Status == wire.Expired || old.overdue(at.Now)):
+		return nil, old.refuseStatus(at.Now)
+	}
+
+	order := changedWithLines(old)
+	order.Status, order.ConfirmedAt, order.ExpiresAt = wire.Confirmed, at.Now, 0
+	order.PaymentReference = c.request.PaymentReference
+	changes := &Changes{}
+	if old.Status == wire.Held {
+		changes.transfer(v, order, allDemands(order.Lines), onHold, withBuyer, wire.ByConfirm)
+		refusal = changes.movePoints(v, order.Member, -order.Points, PointEntry{})
+	} else if problems := changes.reacquire(v, order, at); len(problems) > 0 {
+		refusal = old.refuseStatus(at.Now)
+		refusal.Detail += " It cannot be reacquired: " + problems[0].Detail
+		refusal.Problems = problems
+	}
+	if refusal != nil {
+		return nil, refusal
+	}
+	changes.record(order, wire.EventOrderConfirmed)
+	return changes, nil
+}
+
+// reacquire takes everything again for an expired order, under the rules for a new one.
+func (c *Changes) reacquire(v View, order *Order, at Moment) (problems refusals) {
+	demands := allDemands(order.Lines)
+	problems.checkStock(v, order, demands, at.Now)
+	var claim *Claim
+	if order.Coupon != "" {
+		var refusal *Refusal
+		claim, refusal = chooseClaim(v, v.Coupon(Fold(order.Coupon)), order.Member, at)
+		problems.add(refusal)
+	}
+	problems.add(checkPoints(v, order.Member, order.Points))
+	if len(problems) == 0 {
+		problems.add(c.take(v, order, demands, claim, at))
+	}
+	return problems
+}
+
+// ExtendHold gives a live hold a new deadline, counted from now.
+type ExtendHold struct {
+	id      ID
+	seconds int64
+}
+
+// NewExtendHold validates an extension.
+func NewExtendHold(id ID, r wire.ExtendRequest) (*ExtendHold, error) {
+	var c check
+	c.holdSeconds(r.HoldSeconds)
+	return &ExtendHold{id: id, seconds: r.HoldSeconds}, c.err()
+}
+
+// Needs implements Command.
+func (e *ExtendHold) Needs(v View) { v.Order(e.id) }
+
+// Decide implements Command.
+func (e *ExtendHold) Decide(v View, at Moment) (*Changes, *Refusal) {
+	old, refusal := findOrder(v, e.id)
+	if refusal != nil {
+		return nil, refusal
+	}
+	if old.Status != wire.Held || old.overdue(at.Now) {
+		return nil, old.refuseStatus(at.Now)
+	}
+	order := changed(old)
+	order.ExpiresAt = at.Now + Time(e.seconds)*Second
+	changes := &Changes{}
+	changes.record(order, wire.EventOrderExtended)
+	return changes, nil
+}

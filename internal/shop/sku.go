@@ -1,0 +1,156 @@
+package shop
+
+import (
+	"cmp"
+
+	"github.com/stockade/stockade/wire"
+)
+
+// SKU is a thing that can be ordered.
+type SKU struct {
+	ID string
+	SKUTerms
+	// Inherited copies its product's rules, so that an order need not read or lock the product.
+	Inherited ProductRules
+	Stock
+	Revision int64
+	Trail
+	Versioned
+}
+
+// SKUTerms is what an edit sets.
+type SKUTerms struct {
+	Name         string
+	Product      string
+	Price        int64
+	Status       wire.Status
+	Unlimited    bool
+	Discountable bool
+	SaleStartsAt Time
+	SaleEndsAt   Time
+	Limit        Limit
+}
+
+// Resource returns the SKU as users see it.
+func (s *SKU) Resource() wire.SKU {
+	return wire.SKU{
+		SKU: s.ID, Name: s.Name, Product: s.Product, Price: s.Price, Status: s.Status,
+		Unlimited: s.Unlimited, Discountable: s.Discountable,
+		SaleStartsAt: s.SaleStartsAt.optional(), SaleEndsAt: s.SaleEndsAt.optional(),
+		LimitPerMember: unlessZero(s.Limit.PerMember), LimitSince: s.Limit.Since.optional(),
+		Available: s.Available, Held: s.Held, Sold: s.Sold, SoldUnlimited: s.SoldUnlimited,
+		Revision: s.Revision,
+	}
+}
+
+// whyNotForSale returns "" for a SKU that can be ordered now.
+func (s *SKU) whyNotForSale(now Time) string {
+	switch {
+	case s.Status != wire.Active:
+		return string(s.Status)
+	case s.Inherited.Status != wire.Active:
+		return string(s.Inherited.Status)
+	case s.SaleStartsAt.ahead(now):
+		return "sale_not_started"
+	case s.SaleEndsAt.passed(now):
+		return "sale_ended"
+	}
+	return ""
+}
+
+// EditSKU creates or changes a SKU, and never its counters.
+type EditSKU struct {
+	id     string
+	edit   Edit
+	fields wire.SKUFields
+}
+
+// NewEditSKU validates a PUT or PATCH of a SKU.
+func NewEditSKU(id string, edit Edit, fields wire.SKUFields) (*EditSKU, error) {
+	var c check
+	id = c.identifier("sku", id)
+	required(&c, edit, "price", fields.Price)
+	c.amount("price", fields.Price.Value)
+	c.text("name", fields.Name.Value, wire.MaxTextChars)
+	if fields.Product.HasValue() {
+		fields.Product.Value = c.identifier("product", fields.Product.Value)
+	}
+	c.status(fields.Status)
+	c.time("sale_starts_at", fields.SaleStartsAt)
+	c.time("sale_ends_at", fields.SaleEndsAt)
+	c.limit(fields.LimitPerMember, fields.LimitSince)
+	return &EditSKU{id: id, edit: edit, fields: fields}, c.err()
+}
+
+// Needs implements Command.
+func (e *EditSKU) Needs(v View) {
+	old := v.SKU(e.id)
+	product := e.product(old)
+	if old == nil || old.Product != product {
+		v.Product(product)
+	}
+	if old != nil && old.Product != product {
+		v.Product(old.Product)
+	}
+}
+
+func (e *EditSKU) product(old *SKU) string {
+	product := e.id
+	if old != nil {
+		product = old.Product
+	}
+	assign(e.edit, &product, e.fields.Product, e.id)
+	return product
+}
+
+// Decide implements Command.
+func (e *EditSKU) Decide(v View, at Moment) (*Changes, *Refusal) {
+	old := v.SKU(e.id)
+	sku := changed(old)
+	found := target{kind: "SKU", id: e.id, exists: old != nil, revision: sku.Revision}
+	if refusal := e.edit.find(found); refusal != nil {
+		return nil, refusal
+	}
+
+	sku.ID, sku.Product = e.id, e.product(old)
+	assign(e.edit, &sku.Price, e.fields.Price, 0)
+	assign(e.edit, &sku.Name, e.fields.Name, "")
+	assign(e.edit, &sku.Status, e.fields.Status, wire.Active)
+	assign(e.edit, &sku.Unlimited, e.fields.Unlimited, false)
+	assign(e.edit, &sku.Discountable, e.fields.Discountable, true)
+	assignTime(e.edit, &sku.SaleStartsAt, e.fields.SaleStartsAt)
+	assignTime(e.edit, &sku.SaleEndsAt, e.fields.SaleEndsAt)
+	sku.Limit = sku.Limit.edited(e.edit, e.fields.LimitPerMember, e.fields.LimitSince, at.Now)
+
+	same := old != nil && sku.SKUTerms == old.SKUTerms
+	if refusal := cmp.Or(e.edit.admit(found, same), inOrder("sale_starts_at", sku.SaleStartsAt, "sale_ends_at", sku.SaleEndsAt)); refusal != nil {
+		return nil, refusal
+	}
+	if same {
+		return &Changes{SKUs: []*SKU{old}}, nil
+	}
+	sku.Revision++
+	changes := &Changes{SKUs: []*SKU{sku}, Created: old == nil}
+	if old == nil || old.Product != sku.Product {
+		changes.moveToProduct(v, old, sku)
+	}
+	return changes, nil
+}
+
+func (c *Changes) moveToProduct(v View, old, sku *SKU) {
+	if old != nil {
+		left := changed(v.Product(old.Product))
+		left.SKUCount--
+		c.Products = append(c.Products, left)
+	}
+	joined := changed(v.Product(sku.Product))
+	if joined.ID == "" {
+		joined.ID, joined.Name, joined.Status = sku.Product, sku.Product, wire.Active
+		if sku.Product == sku.ID && sku.Name != "" {
+			joined.Name = sku.Name
+		}
+	}
+	joined.SKUCount++
+	sku.Inherited = joined.ProductRules
+	c.Products = append(c.Products, joined)
+}

@@ -1,0 +1,66 @@
+package wire
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// EventType names a kind of change.
+type EventType string
+
+// The event types.
+const (
+	EventOrderHeld      EventType = "order.held"
+	EventOrderExtended  EventType = "order.extended"
+	EventOrderConfirmed EventType = "order.confirmed"
+	EventOrderCancelled EventType = "order.cancelled"
+	EventOrderExpired   EventType = "order.expired"
+	EventOrderRefunded  EventType = "order.refunded"
+	EventStockAdjusted  EventType = "stock.adjusted"
+	EventStockSoldOut   EventType = "stock.sold_out"
+	EventStockRestocked EventType = "stock.restocked"
+	EventPointsAdjusted EventType = "points.adjusted"
+	EventCouponClaimed  EventType = "coupon.claimed"
+	EventCouponUpdated  EventType = "coupon.updated"
+)
+
+// EventTypes lists every event type.
+var EventTypes = []EventType{
+	EventOrderHeld, EventOrderExtended, EventOrderConfirmed, EventOrderCancelled, EventOrderExpired, EventOrderRefunded,
+	EventStockAdjusted, EventStockSoldOut, EventStockRestocked, EventPointsAdjusted, EventCouponClaimed, EventCouponUpdated,
+}
+
+// Event is a committed change.
+type Event struct {
+	Seq       int64           `json:"seq"`
+	ID        string          `json:"id"`
+	Type      EventType       `json:"type"`
+	Timestamp time.Time       `json:"timestamp"`
+	Data      json.RawMessage `json:"data" doc:"An Order, StockChange, PointsChange, Claim or Coupon, by the type."`
+}
+
+// EventData is what an event's data can be.
+type EventData interface{ eventData() }
+
+func (*Order) eventData()        {}
+func (*StockChange) eventData()  {}
+func (*PointsChange) eventData() {}
+func (*Claim) eventData()        {}
+func (*Coupon) eventData()       {}
+
+// StockChange is the data of the stock events: a SKU's counters after the change.
+type StockChange struct {
+	SKU       string `json:"sku"`
+	Delta     int64  `json:"delta"`
+	Available int64  `json:"available"`
+	Held      int64  `json:"held"`
+	Sold      int64  `json:"sold"`
+	Reason    string `json:"reason,omitzero"`
+}
+
+// PointsChange is the data of points.adjusted: the wallet after the change.
+type PointsChange struct {
+	Points
+	Delta  int64  `json:"delta"`
+	Reason string `json:"reason,omitzero"`
+}
