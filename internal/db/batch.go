@@ -1,0 +1,173 @@
+package db
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+)
+
+// Verb is what a statement does.
+type Verb uint8
+
+// The verbs.
+const (
+	Select Verb = iota
+	Insert
+	Update
+)
+
+// Lock says how a select treats the rows that it returns.
+type Lock uint8
+
+const (
+	// NoLock reads the latest commit.
+	NoLock Lock = iota
+	// WaitLock locks the rows in the order of their keys, and waits for them.
+	WaitLock
+	// SkipLocked leaves out the rows that others have locked.
+	SkipLocked
+)
+
+// Field is a column's name and type.
+type Field struct {
+	Name   string
+	IsText bool
+}
+
+// Shape is a set-wise statement without its values. Shapes are made once, so that their SQL is
+// rendered and prepared once.
+type Shape struct {
+	Verb  Verb
+	Table string
+	// Fields are selected, inserted or set.
+	Fields []Field
+	// By finds the rows of a select or an update.
+	By []Field
+	// Filter is a further condition on a select, with ? for each of a statement's Params.
+	Filter string
+	Lock   Lock
+	// Guarded marks an update that may match fewer rows than it names, which is ErrConflict.
+	Guarded bool
+}
+
+// Vector is one column's values for all of a statement's rows.
+type Vector struct {
+	Ints  []int64
+	Texts []string
+}
+
+func (v Vector) len() int { return len(v.Ints) + len(v.Texts) }
+
+// Statement is a shape with its values.
+type Statement struct {
+	*Shape
+	// Values has a vector for each of Fields, unless they are selected, and then for each of By.
+	// The rows are sorted by key, because that is the order in which they are locked.
+	Values []Vector
+	Params []int64
+	// Each receives the rows of a select.
+	Each func(Row) error
+}
+
+// rows returns how many rows the statement names. A select that names none runs once.
+func (s *Statement) rows() int {
+	if len(s.Values) == 0 {
+		return 1
+	}
+	return s.Values[0].len()
+}
+
+func (s *Statement) checkMatched(matched int64) error {
+	if s.Guarded && matched != int64(s.rows()) {
+		return fmt.Errorf("%w: %d of %d rows of %s were as they had been read", ErrConflict, matched, s.rows(), s.Table)
+	}
+	return nil
+}
+
+// Batch is a READ COMMITTED transaction that takes statements in groups, each group in one round
+// trip where the engine can. Each statement sees what had committed when it began.
+type Batch interface {
+	Send(statements ...Statement) error
+	// Commit sends the last statements, and commits durably.
+	Commit(statements ...Statement) error
+}
+
+// BatchOptions says how a batch begins.
+type BatchOptions struct {
+	// LockWait bounds each wait for a lock.
+	LockWait time.Duration
+	// ReadOnly is for a batch that locks and writes nothing. It counts as a read.
+	ReadOnly bool
+}
+
+// Batch runs do in one transaction, which rolls back unless do commits it.
+func (d *DB) Batch(ctx context.Context, opts BatchOptions, do func(Batch) error) error {
+	ctx, cancel := context.WithTimeout(ctx, deadline)
+	defer cancel()
+	run := func(conn *sql.Conn) error { return d.dialect.batch(ctx, conn, opts, do) }
+	if opts.ReadOnly {
+		return d.withConn(ctx, d.readers, d.readSlots, run)
+	}
+	return d.withConn(ctx, d.writers, nil, run)
+}
+
+// rendered remembers the SQL of shapes.
+type rendered struct{ byShape sync.Map }
+
+func (r *rendered) sql(shape *Shape, render func(*Shape) string) string {
+	cached, _ := r.byShape.Load(shape)
+	text, ok := cached.(string)
+	if !ok {
+		text = render(shape)
+		r.byShape.Store(shape, text)
+	}
+	return text
+}
+
+// join formats each field and joins the results.
+func join(fields []Field, separator string, format func(index int, f Field) string) string {
+	parts := make([]string, len(fields))
+	for i, f := range fields {
+		parts[i] = format(i, f)
+	}
+	return strings.Join(parts, separator)
+}
+
+func names(fields []Field) string {
+	return join(fields, ", ", func(_ int, f Field) string { return f.Name })
+}
+
+// where joins the conditions that are not empty into a WHERE clause.
+func where(conditions ...string) string {
+	var clause string
+	for _, condition := range conditions {
+		switch {
+		case condition == "":
+		case clause == "":
+			clause = " where " + condition
+		default:
+			clause += " and " + condition
+		}
+	}
+	return clause
+}
+
+// renderOneRow renders a shape for one row of values, with ? for each.
+func renderOneRow(s *Shape) string {
+	equals := func(_ int, f Field) string { return f.Name + " = ?" }
+	condition := where(join(s.By, " and ", equals), s.Filter)
+	switch s.Verb {
+	case Insert:
+		return fmt.Sprintf("insert into %s (%s) values (%s)", s.Table, names(s.Fields), Marks(len(s.Fields)))
+	case Update:
+		return fmt.Sprintf("update %s set %s%s", s.Table, join(s.Fields, ", ", equals), condition)
+	default:
+		return fmt.Sprintf("select %s from %s%s", names(s.Fields), s.Table, condition)
+	}
+}
+
+// Marks returns n question marks, separated by commas.
+func Marks(n int) string { return strings.TrimSuffix(strings.Repeat("?, ", n), ", ") }

@@ -1,0 +1,130 @@
+package db
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/stdlib"
+)
+
+// postgresWrite sets up a transaction that writes. The settings are local to it, so they hold behind
+// a pooler. The timeouts end the transaction of a frozen instance, and an asynchronous commit is
+// overruled because an answer promises durability.
+const postgresWrite = `select set_config('lock_timeout', $1, true),
+	set_config('idle_in_transaction_session_timeout', '5s', true),
+	case current_setting('synchronous_commit') when 'off' then set_config('synchronous_commit', 'on', true) end`
+
+const postgresClock = "(extract(epoch from clock_timestamp()) * 1000000)::bigint" // now() predates lock waits
+
+type postgres struct{ rendered }
+
+func openPostgres(url string, opts Options) (dialect, pools, error) {
+	config, err := pgx.ParseConfig(url)
+	if err != nil {
+		return nil, pools{}, err
+	}
+	if config.ConnectTimeout == 0 {
+		config.ConnectTimeout = LockWait
+	}
+	if config.RuntimeParams["application_name"] == "" {
+		config.RuntimeParams["application_name"] = "stockade"
+	}
+	config.RuntimeParams["client_encoding"] = "UTF8"
+	pool := stdlib.OpenDB(*config)
+	pool.SetMaxOpenConns(opts.Connections)
+	pool.SetMaxIdleConns(opts.Connections)
+	return &postgres{}, pools{readers: pool, writers: pool}, nil
+}
+
+func (*postgres) engine() Engine { return PostgreSQL }
+
+// plain has each query planned for its arguments: a plan kept from an empty table can stay a sequential scan.
+func (*postgres) plain(query string, args []any) (string, []any) {
+	return numberMarks(query), append([]any{pgx.QueryExecModeExec}, args...)
+}
+
+// numberMarks turns each ? into $1, $2 and so on, and fills in the clock.
+func numberMarks(query string) string {
+	var numbered strings.Builder
+	for i, part := range strings.Split(strings.ReplaceAll(query, "$NOW", postgresClock), "?") {
+		if i > 0 {
+			numbered.WriteString("$" + strconv.Itoa(i))
+		}
+		numbered.WriteString(part)
+	}
+	return numbered.String()
+}
+
+func milliseconds(d time.Duration) string { return strconv.FormatInt(max(1, d.Milliseconds()), 10) }
+
+func (*postgres) begin(ctx context.Context, conn *sql.Conn, write bool) (*sql.Tx, error) {
+	if !write {
+		return conn.BeginTx(ctx, &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true})
+	}
+	tx, err := conn.BeginTx(ctx, &sql.TxOptions{Isolation: sql.LevelReadCommitted})
+	if err != nil {
+		return nil, err
+	}
+	if _, err := tx.ExecContext(ctx, postgresWrite, pgx.QueryExecModeExec, milliseconds(LockWait)); err != nil {
+		return nil, errors.Join(err, tx.Rollback())
+	}
+	return tx, nil
+}
+
+func (*postgres) schema() schemaDialect {
+	return schemaDialect{
+		// A catalog query sees a table that another instance has just committed; to_regclass may not.
+		exists: "select count(*) from pg_tables where schemaname = any(current_schemas(false)) and tablename = 'stockade'",
+		lock:   []string{"set local lock_timeout = 0", "select pg_advisory_xact_lock(hashtext('stockade ' || current_schema()))"},
+		render: strings.NewReplacer(
+			"$ID", `text collate "C"`, "$NAME", `text collate "C"`, "$TEXT", `text collate "C"`, "$INT", "bigint", "$FLAG", "smallint",
+			"$SERIAL", "bigint generated always as identity primary key",
+			// Room on each page keeps an update there, so that it writes no index entry.
+			"$BY_ID", "", "$BY_KEY", "", "$HOT", "with (fillfactor = 60)",
+		).Replace,
+	}
+}
+
+func (*postgres) classify(err error) error {
+	failure, fromServer := errors.AsType[*pgconn.PgError](err)
+	if !fromServer {
+		if pgconn.SafeToRetry(err) || pgconn.Timeout(err) || errors.Is(err, pgconn.ErrConnClosed) {
+			return ErrUnavailable
+		}
+		return nil
+	}
+	switch failure.Code {
+	case "23505", "40001": // unique_violation, serialization_failure
+		return ErrConflict
+	case "40P01":
+		return ErrDeadlock
+	case "55P03":
+		return ErrLockTimeout
+	case "25006", "25P03", "25P04": // a read-only server, and the transaction timeouts
+		return ErrUnavailable
+	}
+	switch failure.Code[:2] {
+	case "08", "53", "57", "58": // connection, resources, operator intervention, system error
+		return ErrUnavailable
+	}
+	return nil
+}
+
+func (p *postgres) batch(ctx context.Context, pooled *sql.Conn, opts BatchOptions, do func(Batch) error) error {
+	return pooled.Raw(func(driverConn any) error {
+		raw, ok := driverConn.(*stdlib.Conn)
+		if !ok {
+			return fmt.Errorf("unexpected PostgreSQL connection %T", driverConn)
+		}
+		batch := &postgresBatch{ctx: ctx, dialect: p, conn: raw.Conn(), opts: opts}
+		defer batch.rollback()
+		return do(batch)
+	})
+}

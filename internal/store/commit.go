@@ -1,0 +1,65 @@
+package store
+
+import (
+	"cmp"
+	"math/rand/v2"
+
+	"github.com/stockade/stockade/internal/db"
+	"github.com/stockade/stockade/internal/shop"
+	"github.com/stockade/stockade/internal/workset"
+)
+
+// CommitOptions says how changes are written.
+type CommitOptions struct {
+	// CheckVersions fails the commit with db.ErrConflict if a row has changed since it was loaded.
+	// It is for rows that were loaded without locks.
+	CheckVersions bool
+}
+
+// writes gathers a transaction's statements, and the first error in making them.
+type writes struct {
+	updates, inserts []db.Statement
+	checkVersions    bool
+	now              shop.Time
+	nextPage         shop.ID
+	err              error
+}
+
+func encode[R any](w *writes, columns db.Columns[R], rows []*R) []db.Vector {
+	vectors, err := columns.Encode(rows)
+	w.err = cmp.Or(w.err, err)
+	return vectors
+}
+
+// Commit writes the set's changes with their history, events and idempotency keys. A set that
+// changed nothing needs no write, and no commit.
+func Commit(batch db.Batch, set *workset.Set, now shop.Time, opts CommitOptions) error {
+	w := &writes{checkVersions: opts.CheckVersions, now: now, nextPage: shop.FirstID(now) + rand.N[shop.ID](shop.IDsPerMoment)}
+	// Pages come first, because they move the trails in their owners' rows.
+	stockPages := StockPages.turn(w, set.Movements, func(sku string) *shop.Trail {
+		_, row := set.SKUs.Row(sku)
+		return &row.Trail
+	})
+	pointPages := PointPages.turn(w, set.Entries, func(member string) *shop.Trail {
+		_, row := set.Wallets.Row(member)
+		return &row.Trail
+	})
+
+	Orders.write(w, &set.Orders)
+	Wallets.write(w, &set.Wallets)
+	Coupons.write(w, &set.Coupons)
+	SKUs.write(w, &set.SKUs)
+	Products.write(w, &set.Products)
+	Claims.write(w, &set.Claims)
+	tallies.write(w, &set.Tallies)
+	Refunds.add(w, set.Refunds)
+	StockPages.add(w, stockPages)
+	PointPages.add(w, pointPages)
+	addEvents(w, set.Events)
+	receipts.add(w, set.NewReceipts)
+
+	if w.err != nil || len(w.updates)+len(w.inserts) == 0 {
+		return w.err
+	}
+	return batch.Commit(append(w.updates, w.inserts...)...)
+}

@@ -1,0 +1,54 @@
+package store
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/rand"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/stockade/stockade/internal/db"
+	"github.com/stockade/stockade/internal/shop"
+)
+
+// parcelBytes is where a transaction's events go on in another row, which bounds what a reader must load.
+const parcelBytes = 256 << 10
+
+var insertEvents = &db.Shape{
+	Verb: db.Insert, Table: "outbox",
+	Fields: []db.Field{{Name: "created_at"}, {Name: "size"}, {Name: "events", IsText: true}},
+}
+
+// addEvents packs events into outbox rows, one line each: a wire.Event without its seq, which is
+// given after the commit.
+func addEvents(w *writes, events []shop.Event) {
+	if len(events) == 0 {
+		return
+	}
+	opening := `{"id":"evt_` + strings.ToLower(rand.Text()[:20])
+	timestamp := `","timestamp":"` + w.now.UTC().Format(time.RFC3339Nano) + `","data":`
+	var times, sizes []int64
+	var parcels []string
+	var parcel bytes.Buffer
+	parcel.Grow(min(parcelBytes, 512*len(events)))
+	size := int64(0)
+	for i, event := range events {
+		parcel.WriteString(opening)
+		parcel.Write(strconv.AppendInt(parcel.AvailableBuffer(), int64(i), 32))
+		parcel.WriteString(`","type":"`)
+		parcel.WriteString(string(event.Type))
+		parcel.WriteString(timestamp)
+		w.err = cmp.Or(w.err, json.MarshalWrite(&parcel, event.Data))
+		parcel.WriteString("}\n")
+		size++
+		if parcel.Len() >= parcelBytes || i == len(events)-1 {
+			times, sizes, parcels = append(times, int64(w.now)), append(sizes, size), append(parcels, parcel.String())
+			parcel.Reset()
+			size = 0
+		}
+	}
+	w.inserts = append(w.inserts, db.Statement{Shape: insertEvents, Values: []db.Vector{{Ints: times}, {Ints: sizes}, {Texts: parcels}}})
+}

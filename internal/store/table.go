@@ -1,0 +1,156 @@
+// Package store loads the rows that commands need into a workset, and commits what they changed.
+//
+// Rows are locked and updated in one global order: orders, wallets, coupons, SKUs, products, each
+// ascending by key. Inserts wait on unique indexes, so they come after every update, in the same
+// order, with idempotency keys last.
+package store
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/stockade/stockade/internal/db"
+	"github.com/stockade/stockade/internal/shop"
+	"github.com/stockade/stockade/internal/workset"
+)
+
+// keyKind is how keys of one type are ordered and sent.
+type keyKind[K comparable] struct {
+	compare func(a, b K) int
+	vectors func([]K) []db.Vector
+}
+
+func (k keyKind[K]) sorted(keys []K) []db.Vector {
+	slices.SortFunc(keys, k.compare)
+	return k.vectors(keys)
+}
+
+var textKeys = keyKind[string]{cmp.Compare[string], func(keys []string) []db.Vector { return []db.Vector{{Texts: keys}} }}
+
+var idKeys = keyKind[shop.ID]{cmp.Compare[shop.ID], func(ids []shop.ID) []db.Vector {
+	ints := make([]int64, len(ids))
+	for i, id := range ids {
+		ints[i] = int64(id)
+	}
+	return []db.Vector{{Ints: ints}}
+}}
+
+// layout describes a table once; all its statements follow from that.
+type layout[K comparable, R any] struct {
+	name  string
+	keys  keyKind[K]
+	keyOf func(*R) K
+	// terms are written by an insert, and again only when edited says so. state is written by every update.
+	key, terms, state db.Columns[R]
+	edited            func(old, row *R) bool
+	// version is nil for a table whose rows never change.
+	version func(*R) *int64
+}
+
+// Table is a table whose rows have the type R and keys of the type K.
+type Table[K comparable, R any] struct {
+	layout[K, R]
+	// Columns is what Select selects.
+	Columns db.Columns[R]
+	Select  string
+
+	read, lock, insert *db.Shape
+	// stamp is a row's key and version.
+	stamp, all             db.Columns[R]
+	readStamps, tryLock    *db.Shape
+	updateState, updateAll update[R]
+}
+
+// update sets some columns of rows that are locked, or of rows whose version is as it was read.
+type update[R any] struct {
+	columns         db.Columns[R]
+	locked, guarded *db.Shape
+}
+
+func newTable[K comparable, R any](l layout[K, R]) *Table[K, R] {
+	t := &Table[K, R]{layout: l, stamp: l.key}
+	if l.version != nil {
+		version := db.Columns[R]{db.Int("version", l.version)}
+		t.state, t.stamp = slices.Concat(l.state, version), slices.Concat(l.key, version)
+	}
+	t.all = slices.Concat(t.key, t.terms, t.state)
+	t.Columns = t.all.Readable()
+	t.Select = "select " + t.Columns.Names() + " from " + t.name
+
+	selecting := func(columns db.Columns[R], lock db.Lock) *db.Shape {
+		return &db.Shape{Verb: db.Select, Table: t.name, Fields: columns.Fields(), By: t.key.Fields(), Lock: lock}
+	}
+	updating := func(columns db.Columns[R]) update[R] {
+		return update[R]{
+			columns: columns,
+			locked:  &db.Shape{Verb: db.Update, Table: t.name, Fields: columns.Fields(), By: t.key.Fields()},
+			guarded: &db.Shape{Verb: db.Update, Table: t.name, Fields: columns.Fields(), By: t.stamp.Fields(), Guarded: true},
+		}
+	}
+	t.read, t.lock = selecting(t.Columns, db.NoLock), selecting(t.Columns, db.WaitLock)
+	t.readStamps, t.tryLock = selecting(t.stamp, db.NoLock), selecting(t.stamp, db.SkipLocked)
+	t.insert = &db.Shape{Verb: db.Insert, Table: t.name, Fields: t.all.Fields()}
+	t.updateState, t.updateAll = updating(t.state), updating(slices.Concat(t.terms, t.state))
+	return t
+}
+
+// decoding adapts a receiver of rows to a statement's Each.
+func decoding[R any](columns db.Columns[R], receive func(*R)) func(db.Row) error {
+	return func(from db.Row) error {
+		row, err := columns.Decode(from)
+		if err == nil {
+			receive(row)
+		}
+		return err
+	}
+}
+
+// load adds the select of the rows that are wanted and not stuck, if there are any.
+func (t *Table[K, R]) load(to []db.Statement, rows *workset.Rows[K, R], lock bool, stuck versions[K]) []db.Statement {
+	keys := rows.TakeWanted(stuck.has)
+	if len(keys) == 0 {
+		return to
+	}
+	shape := t.read
+	if lock {
+		shape = t.lock
+	}
+	fill := decoding(t.Columns, func(row *R) { rows.Fill(t.keyOf(row), row) })
+	return append(to, db.Statement{Shape: shape, Values: t.keys.sorted(keys), Each: fill})
+}
+
+// write adds the update and the insert of the rows that changed.
+func (t *Table[K, R]) write(w *writes, rows *workset.Rows[K, R]) {
+	keys := rows.Changed()
+	slices.SortFunc(keys, t.keys.compare)
+	var before, after, added []*R
+	how := t.updateState
+	for _, key := range keys {
+		stored, row := rows.Row(key)
+		if stored == nil {
+			added = append(added, row)
+			continue
+		}
+		before, after = append(before, stored), append(after, row)
+		if t.edited != nil && t.edited(stored, row) {
+			how = t.updateAll
+		}
+	}
+	if len(after) > 0 {
+		shape, by := how.locked, t.key
+		if w.checkVersions {
+			shape, by = how.guarded, t.stamp
+		}
+		values := slices.Concat(encode(w, how.columns, after), encode(w, by, before))
+		w.updates = append(w.updates, db.Statement{Shape: shape, Values: values})
+	}
+	t.add(w, added)
+}
+
+// add adds the insert of new rows.
+func (t *Table[K, R]) add(w *writes, rows []*R) {
+	if len(rows) > 0 {
+		slices.SortFunc(rows, func(a, b *R) int { return t.keys.compare(t.keyOf(a), t.keyOf(b)) })
+		w.inserts = append(w.inserts, db.Statement{Shape: t.insert, Values: encode(w, t.all, rows)})
+	}
+}
