@@ -1,0 +1,118 @@
+package engine
+
+import (
+	"errors"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/stockade/stockade/internal/db"
+	"github.com/stockade/stockade/internal/workset"
+)
+
+const (
+	// laneLockWait is how long one locked row can hold up the jobs that do not need it.
+	laneLockWait = 200 * time.Millisecond
+	// reconnects bounds the tries on connections that broke while they were idle.
+	reconnects = 3
+	maxReloads = 20
+	maxBackoff = 20 * time.Millisecond
+)
+
+// lane is how a goroutine runs its transactions.
+type lane struct {
+	guard    Guard
+	lockWait time.Duration
+	// aside marks the side lane, which has other duties and so never waits twice in a row.
+	aside bool
+}
+
+func (e *Engine) runLane() {
+	l := lane{guard: e.Strategy.Guard, lockWait: laneLockWait}
+	for {
+		jobs := e.queue.take(e.Strategy.BatchWeight)
+		if len(jobs) == 0 {
+			return
+		}
+		e.settle(jobs, l)
+	}
+}
+
+// settle runs the cycle until every job is answered or has moved to the side lane.
+func (e *Engine) settle(jobs []*job, l lane) {
+	for attempt := 1; ; attempt++ {
+		if jobs = failOlder(jobs, longestWait, errWaitedLong); len(jobs) == 0 {
+			return
+		}
+		c, err := e.runCycle(jobs, l)
+		switch {
+		case err == nil:
+			e.answer(c, l)
+			return
+
+		case errors.Is(err, db.ErrConflict), errors.Is(err, db.ErrDeadlock):
+			if attempt >= e.Strategy.Attempts {
+				fail(jobs, errContended)
+				return
+			}
+			time.Sleep(backoff(attempt))
+
+		case errors.Is(err, db.ErrLockTimeout):
+			e.side.probe(c.set)
+			jobs = failOlder(jobs, db.LockWait, errLocked)
+			if c.storing || l.aside {
+				e.side.isolate(jobs)
+				return
+			}
+
+		case errors.Is(err, db.ErrUnavailable):
+			// Once the writes are sent they may have committed, and only the caller's repeat can find out.
+			if c.storing || attempt >= reconnects {
+				e.Log.Warn("the database is unavailable", "requests", len(jobs), "error", err)
+				fail(jobs, err)
+				return
+			}
+
+		case len(jobs) == 1:
+			fail(jobs, err)
+			return
+
+		default: // one bad command must not fail its neighbours
+			e.settle(jobs[:len(jobs)/2], l)
+			e.settle(jobs[len(jobs)/2:], l)
+			return
+		}
+		e.counters.retries.Add(1)
+	}
+}
+
+// backoff is random, so that the losers of a race do not meet again. The first retry goes at once.
+func backoff(attempt int) time.Duration {
+	if attempt == 1 {
+		return 0
+	}
+	return rand.N(min(maxBackoff, 100*time.Microsecond<<min(attempt, 16)))
+}
+
+// answer tells a committed cycle's decisions, and sees to the jobs that it could not decide.
+func (e *Engine) answer(c *cycle, l lane) {
+	var again, blocked []*job
+	for i, j := range c.jobs {
+		switch d := c.decisions[i]; {
+		case d.verdict == workset.Complete:
+			j.finish(d.Result)
+		case d.verdict == workset.Blocked:
+			blocked = append(blocked, j)
+		case j.reloads == maxReloads:
+			j.finish(Result{Err: errContended})
+		default:
+			j.reloads++
+			again = append(again, j)
+		}
+	}
+	e.side.park(blocked, c.stuck)
+	// As many as fitted this time will probably fit the next.
+	for chunk := range slices.Chunk(again, max(1, len(c.jobs)-len(again))) {
+		e.settle(chunk, l)
+	}
+}

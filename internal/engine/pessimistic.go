@@ -1,0 +1,10 @@
+package engine
+
+// Pessimistic gives each request a transaction of its own, which locks its rows in the global order.
+var Pessimistic = Strategy{
+	Name:        "pessimistic",
+	Guard:       Locking,
+	Lanes:       func(writers int) int { return writers },
+	BatchWeight: 1,
+	Attempts:    20,
+}

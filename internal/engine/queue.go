@@ -1,0 +1,118 @@
+package engine
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/stockade/stockade/internal/shop"
+)
+
+// queue holds the jobs that wait for a lane. Urgent ones have a line and room of their own, so a
+// stampede cannot cost a paying customer the order.
+type queue struct {
+	mu              sync.Mutex
+	filled          sync.Cond
+	urgent, normal  line
+	room            int
+	normalsTurn     bool
+	closed, drained bool
+	// accepted counts the groups that were admitted and have no answer yet.
+	accepted sync.WaitGroup
+}
+
+// line is first in, first out. A group stays together, and so keeps its order.
+type line struct {
+	groups [][]*job
+	weight int
+}
+
+func newQueue(room int) *queue {
+	q := &queue{room: room}
+	q.filled.L = &q.mu
+	return q
+}
+
+func (q *queue) lineOf(j *job) *line {
+	if j.Urgent {
+		return &q.urgent
+	}
+	return &q.normal
+}
+
+// admit queues a group, or refuses it at once. An empty line takes a group of any weight.
+func (q *queue) admit(group []*job) *shop.Refusal {
+	weight := weigh(group)
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	l := q.lineOf(group[0])
+	switch {
+	case q.closed:
+		return errClosed
+	case l.weight > 0 && l.weight+weight > q.room:
+		return errQueueFull
+	}
+	l.groups, l.weight = append(l.groups, group), l.weight+weight
+	q.accepted.Add(1)
+	q.filled.Signal()
+	return nil
+}
+
+// putBack returns jobs that have already waited to the front of their lines.
+func (q *queue) putBack(jobs []*job) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	fronts := map[*line][][]*job{}
+	for _, j := range jobs {
+		l := q.lineOf(j)
+		fronts[l] = append(fronts[l], []*job{j})
+		l.weight += j.weight()
+	}
+	for l, front := range fronts {
+		l.groups = slices.Concat(front, l.groups)
+	}
+	q.filled.Broadcast()
+}
+
+// take waits for jobs, and returns all that wait, up to a weight; none once the queue is drained.
+// The lines take turns, so neither can starve the other.
+func (q *queue) take(limit int) []*job {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for q.urgent.weight+q.normal.weight == 0 && !q.drained {
+		q.filled.Wait()
+	}
+	jobs := make([]*job, 0, min(limit, q.urgent.weight+q.normal.weight))
+	for taken := 0; q.urgent.weight+q.normal.weight > 0; {
+		l := &q.urgent
+		if q.urgent.weight == 0 || q.normalsTurn && q.normal.weight > 0 {
+			l = &q.normal
+		}
+		weight := weigh(l.groups[0])
+		if taken > 0 && taken+weight > limit {
+			break
+		}
+		jobs = append(jobs, l.groups[0]...)
+		l.groups[0] = nil
+		l.groups, l.weight, taken = l.groups[1:], l.weight-weight, taken+weight
+		q.normalsTurn = l == &q.urgent
+	}
+	return jobs
+}
+
+func (q *queue) depth() int {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.urgent.weight + q.normal.weight
+}
+
+// drain refuses new groups, waits until the accepted ones are answered, and then lets the lanes go.
+func (q *queue) drain() {
+	q.mu.Lock()
+	q.closed = true
+	q.mu.Unlock()
+	q.accepted.Wait()
+	q.mu.Lock()
+	q.drained = true
+	q.mu.Unlock()
+	q.filled.Broadcast()
+}
