@@ -1,0 +1,141 @@
+package ops
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/stockade/stockade/internal/engine"
+	"github.com/stockade/stockade/internal/shop"
+	"github.com/stockade/stockade/wire"
+)
+
+// bulkDeadline bounds a bulk call. Orders that have not begun by then are answered busy.
+const bulkDeadline = 20 * time.Second
+
+func orderOf(c *shop.Changes) wire.Order { return c.Order.Resource() }
+
+// extraWeight counts ten lines, or 2 KiB of the shop's own text, as much as a small order.
+func extraWeight(body *wire.OrderRequest) int {
+	text := len(body.Metadata)
+	for i := range body.Lines {
+		text += len(body.Lines[i].Metadata) + len(body.Lines[i].Name)
+	}
+	return len(body.Lines)/10 + text/2048
+}
+
+func orderRequest(call Call, body wire.OrderRequest) (engine.Request, error) {
+	command, err := shop.NewPlaceOrder(body)
+	if err != nil {
+		return engine.Request{}, err
+	}
+	request, err := keyed(call, command, "place order", "", &command.Request)
+	request.Extra = extraWeight(&command.Request)
+	return request, err
+}
+
+// PlaceOrder takes stock, a coupon and points together, or nothing.
+func (s *Service) PlaceOrder(ctx context.Context, call Call, body wire.OrderRequest) (Made[wire.Order], error) {
+	request, err := orderRequest(call, body)
+	if err != nil {
+		return Made[wire.Order]{}, err
+	}
+	return resolve(ctx, s.engine.Do(ctx, request), orderOf, s.Order)
+}
+
+// PlaceOrders places each order on its own, in their order. One that is refused leaves the others alone.
+func (s *Service) PlaceOrders(ctx context.Context, actor string, body wire.BulkRequest) (wire.BulkResponse, error) {
+	if n := len(body.Orders); n == 0 || n > wire.MaxBulkOrders {
+		refusal := wire.Invalidf("orders", "must have from 1 to the limit of %d orders a call", wire.MaxBulkOrders)
+		refusal.Limit = new(int64(wire.MaxBulkOrders))
+		return wire.BulkResponse{}, refusal
+	}
+	results := make([]wire.OrderResult, len(body.Orders))
+	requests, indexes := make([]engine.Request, 0, len(results)), make([]int, 0, len(results))
+	for i, order := range body.Orders {
+		if request, err := orderRequest(Call{Actor: actor, Key: order.IdempotencyKey}, order.OrderRequest); err != nil {
+			results[i] = s.OrderResult(Made[wire.Order]{}, err)
+		} else {
+			requests, indexes = append(requests, request), append(indexes, i)
+		}
+	}
+	queued, cancel := context.WithTimeout(ctx, bulkDeadline)
+	defer cancel()
+	for i, result := range s.engine.DoAll(queued, requests) {
+		results[indexes[i]] = s.OrderResult(resolve(ctx, result, orderOf, s.Order))
+	}
+	return wire.BulkResponse{Results: results}, nil
+}
+
+// OrderResult returns the answer to an order as a value, for interfaces that have no status line of their own.
+func (s *Service) OrderResult(made Made[wire.Order], err error) wire.OrderResult {
+	if err != nil {
+		problem := Explain(s.engine.Log, err)
+		return wire.OrderResult{Status: problem.Status, Problem: problem}
+	}
+	return wire.OrderResult{Status: http.StatusCreated, Order: &made.Resource, Replayed: made.Replayed}
+}
+
+// Quote prices an order without placing it.
+func (s *Service) Quote(ctx context.Context, body wire.OrderRequest) (quote wire.Quote, err error) {
+	command, err := shop.NewQuoteOrder(body)
+	if err != nil {
+		return quote, err
+	}
+	err = s.engine.Peek(ctx, command.Needs, func(v shop.View, at shop.Moment) { quote = command.Quote(v, at) })
+	return quote, err
+}
+
+// ConfirmOrder turns a hold into a sale.
+func (s *Service) ConfirmOrder(ctx context.Context, actor, id string, body wire.ConfirmRequest) (wire.Order, error) {
+	return s.changeOrder(ctx, actor, id, func(id shop.ID) (shop.Command, error) { return shop.NewConfirmOrder(id, body) })
+}
+
+// ExtendHold gives a live hold a new deadline.
+func (s *Service) ExtendHold(ctx context.Context, actor, id string, body wire.ExtendRequest) (wire.Order, error) {
+	return s.changeOrder(ctx, actor, id, func(id shop.ID) (shop.Command, error) { return shop.NewExtendHold(id, body) })
+}
+
+// ReleaseHold cancels a hold, and never a confirmed order.
+func (s *Service) ReleaseHold(ctx context.Context, actor, id string) (wire.Order, error) {
+	return s.changeOrder(ctx, actor, id, func(id shop.ID) (shop.Command, error) { return shop.EndOrder{ID: id, Cause: wire.ByRelease}, nil })
+}
+
+// CancelOrder gives back whatever a held or confirmed order still has.
+func (s *Service) CancelOrder(ctx context.Context, actor, id string) (wire.Order, error) {
+	return s.changeOrder(ctx, actor, id, func(id shop.ID) (shop.Command, error) { return shop.EndOrder{ID: id, Cause: wire.ByCancel}, nil })
+}
+
+func (s *Service) changeOrder(ctx context.Context, actor, text string, build func(shop.ID) (shop.Command, error)) (wire.Order, error) {
+	id, err := shop.OrderID(text)
+	if err != nil {
+		return wire.Order{}, err
+	}
+	command, err := build(id)
+	if err != nil {
+		return wire.Order{}, err
+	}
+	result := s.engine.Do(ctx, engine.Request{Command: command, Actor: actor, Urgent: true})
+	if result.Err != nil {
+		return wire.Order{}, result.Err
+	}
+	return orderOf(result.Changes), nil
+}
+
+// RefundOrder returns units of a confirmed order.
+func (s *Service) RefundOrder(ctx context.Context, call Call, order string, body wire.RefundRequest) (Made[wire.Refund], error) {
+	id, err := shop.OrderID(order)
+	if err != nil {
+		return Made[wire.Refund]{}, err
+	}
+	command, err := shop.NewRefundOrder(id, body)
+	if err != nil {
+		return Made[wire.Refund]{}, err
+	}
+	request, err := keyed(call, command, "refund order", order, body)
+	if err != nil {
+		return Made[wire.Refund]{}, err
+	}
+	request.Extra = len(body.Lines) / 10
+	return resolve(ctx, s.engine.Do(ctx, request), func(c *shop.Changes) wire.Refund { return c.Refund.Resource() }, s.Refund)
+}

@@ -1,0 +1,103 @@
+package query
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/stockade/stockade/internal/db"
+	"github.com/stockade/stockade/internal/shop"
+	"github.com/stockade/stockade/internal/store"
+	"github.com/stockade/stockade/wire"
+)
+
+// hopPages bounds one query's recursion.
+const hopPages = 250
+
+// history is a SKU's or a wallet's entries as a list, newest first.
+type history[E, T any] struct {
+	store.History[E]
+	// head selects the owner's last page.
+	head     string
+	resource func(*E, shop.Time) T
+}
+
+var (
+	movements = history[shop.Movement, wire.Movement]{store.StockPages, "select last_page from skus where sku = ?", (*shop.Movement).Resource}
+	entries   = history[shop.PointEntry, wire.PointEntry]{store.PointPages, "select last_page from wallets where member_id = ?", (*shop.PointEntry).Resource}
+)
+
+func (h history[E, T]) list(ctx context.Context, r *Reader, owner string, p Paging, period Period) (wire.Page[T], error) {
+	list := wire.Page[T]{Items: []T{}}
+	limit, resume, err := p.start(h.Name())
+	if err != nil {
+		return list, err
+	}
+	if period.To == 0 {
+		period.To = math.MaxInt64
+	}
+	err = r.db.Read(ctx, func(q db.Querier) error {
+		next, err := h.seek(q, owner, resume, period.To)
+		for err == nil && next != 0 {
+			var pages map[shop.ID]*store.Page[E]
+			if pages, err = h.hop(q, owner, next, limit+1-len(list.Items), period); pages[next] == nil && err == nil {
+				return errCursor
+			}
+			for page := pages[next]; page != nil; page = pages[next] {
+				if page.CreatedAt < period.From {
+					return nil
+				}
+				for i := range slices.Backward(page.Entries) {
+					switch {
+					case page.CreatedAt >= period.To, resume != nil && resume.Number == int64(page.ID) && int64(i) > resume.Index:
+					case len(list.Items) == limit:
+						list.NextCursor = position{List: h.Name(), Number: int64(page.ID), Index: int64(i)}.cursor()
+						return nil
+					default:
+						list.Items = append(list.Items, h.resource(&page.Entries[i], page.CreatedAt))
+					}
+				}
+				next = page.Previous
+			}
+		}
+		return err
+	})
+	return list, err
+}
+
+// seek returns the page to walk back from: the cursor's, the first marked one from the period's end
+// on, or the owner's last.
+func (h history[E, T]) seek(q db.Querier, owner string, resume *position, to shop.Time) (shop.ID, error) {
+	if resume != nil {
+		return shop.ID(resume.Number), nil
+	}
+	var id int64
+	var err error
+	if to != math.MaxInt64 {
+		id, err = q.Int("select id from "+h.Name()+" where marked = 1 and owner = ? and created_at >= ? order by created_at limit 1", owner, int64(to))
+	}
+	if id == 0 && err == nil {
+		id, err = q.Int(h.head, owner)
+	}
+	return shop.ID(id), err
+}
+
+// hop follows the trail back from a page, until it has passed the wanted number of entries in the period.
+func (h history[E, T]) hop(q db.Querier, owner string, from shop.ID, wanted int, period Period) (map[shop.ID]*store.Page[E], error) {
+	pages := map[shop.ID]*store.Page[E]{}
+	err := q.Each(func(row db.Row) error {
+		page, err := h.Columns.Decode(row)
+		if err == nil {
+			pages[page.ID] = page
+		}
+		return err
+	}, fmt.Sprintf(`with recursive trail (page, back, made_at, passed, depth) as (
+			select id, previous, created_at, size - size, 1 from %[1]s where id = ? and owner = ?
+			union all
+			select id, previous, created_at, passed + case when created_at < ? then size else 0 end, depth + 1
+			from trail join %[1]s on id = back where passed < ? and made_at >= ? and depth < %[2]d
+		) %[3]s join trail on id = page`, h.Name(), hopPages, h.Select),
+		int64(from), owner, int64(period.To), wanted, int64(period.From))
+	return pages, err
+}
