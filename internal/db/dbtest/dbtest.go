@@ -1,0 +1,48 @@
+// Package dbtest gives each test an empty database of its own, on real servers that it starts.
+// A package that uses it needs daemon.Main as its TestMain.
+package dbtest
+
+import (
+	"path/filepath"
+	"testing"
+
+	"github.com/stockade/stockade/internal/db"
+)
+
+// Engines lists the databases that Stockade runs on.
+var Engines = []db.Engine{db.SQLite, db.PostgreSQL}
+
+// New returns the location of an empty database, as --db takes it.
+func New(tb testing.TB, engine db.Engine) string {
+	tb.Helper()
+	if engine == db.PostgreSQL {
+		return newPostgresSchema(tb)
+	}
+	return filepath.Join(tb.TempDir(), "shop.db")
+}
+
+// Each runs the test on an empty database of each engine, in parallel.
+func Each(t *testing.T, test func(t *testing.T, location string)) {
+	t.Helper()
+	for _, engine := range Engines {
+		t.Run(string(engine), func(t *testing.T) {
+			t.Parallel()
+			test(t, New(t, engine))
+		})
+	}
+}
+
+// Open opens and migrates a database until the test ends.
+func Open(tb testing.TB, location string) *db.DB {
+	tb.Helper()
+	database, err := db.Open(tb.Context(), location, db.Options{})
+	if err != nil {
+		tb.Fatal(err)
+	}
+	tb.Cleanup(func() {
+		if err := database.Close(); err != nil {
+			tb.Error(err)
+		}
+	})
+	return database
+}
