@@ -42,6 +42,8 @@ type schemaDialect struct {
 	lock []string
 	// render fills a statement's placeholders.
 	render func(statement string) string
+	// tune, if set, runs after the migrations.
+	tune func(Querier) error
 }
 
 // Clock selects the time and the schema's version, which ReadClock takes apart.
@@ -121,6 +123,9 @@ func applyMigrations(q Querier) error {
 		if _, err := q.Exec("update stockade set schema_version = ?", version); err != nil {
 			return err
 		}
+	}
+	if schema.tune != nil {
+		return schema.tune(q)
 	}
 	return nil
 }

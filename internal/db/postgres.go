@@ -23,7 +23,11 @@ const postgresWrite = `select set_config('lock_timeout', $1, true),
 
 const postgresClock = "(extract(epoch from clock_timestamp()) * 1000000)::bigint" // now() predates lock waits
 
-type postgres struct{ rendered }
+type postgres struct {
+	rendered
+	// prepares is false behind a pooler that cannot keep prepared statements.
+	prepares bool
+}
 
 func openPostgres(url string, opts Options) (dialect, pools, error) {
 	config, err := pgx.ParseConfig(url)
@@ -40,7 +44,7 @@ func openPostgres(url string, opts Options) (dialect, pools, error) {
 	pool := stdlib.OpenDB(*config)
 	pool.SetMaxOpenConns(opts.Connections)
 	pool.SetMaxIdleConns(opts.Connections)
-	return &postgres{}, pools{readers: pool, writers: pool}, nil
+	return &postgres{prepares: config.DefaultQueryExecMode == pgx.QueryExecModeCacheStatement}, pools{readers: pool, writers: pool}, nil
 }
 
 func (*postgres) engine() Engine { return PostgreSQL }
@@ -89,7 +93,19 @@ func (*postgres) schema() schemaDialect {
 			// Room on each page keeps an update there, so that it writes no index entry.
 			"$BY_ID", "", "$BY_KEY", "", "$HOT", "with (fillfactor = 60)",
 		).Replace,
+		tune: compressQuickly,
 	}
+}
+
+// compressQuickly has the packed columns use LZ4 where the server has it. The default method is several times slower.
+func compressQuickly(q Querier) error {
+	available, err := q.Int("select count(*) from pg_settings where name = 'default_toast_compression' and 'lz4' = any(enumvals)")
+	for _, column := range []string{"outbox alter events", "stock_pages alter entries", "point_pages alter entries", "orders alter line_items"} {
+		if err == nil && available > 0 {
+			_, err = q.Exec("alter table " + column + " set compression lz4")
+		}
+	}
+	return err
 }
 
 func (*postgres) classify(err error) error {

@@ -1,13 +1,15 @@
 package db
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgtype"
 )
 
 // postgresPlans makes every statement of a batch walk an index. Their plans are kept, and one made
@@ -38,41 +40,96 @@ func (b *postgresBatch) Commit(statements ...Statement) error {
 }
 
 func (b *postgresBatch) send(statements []Statement, commit bool) error {
-	var pipeline pgx.Batch
+	var p pipeline
 	if !b.begun {
 		b.begun = true
-		pipeline.Queue("begin isolation level read committed")
-		pipeline.Queue(postgresWrite+postgresPlans, milliseconds(b.opts.LockWait))
+		b.queue(&p, "begin isolation level read committed", nil, nil, nil)
+		b.queue(&p, postgresWrite+postgresPlans, [][]byte{[]byte(milliseconds(b.opts.LockWait))}, []uint32{pgtype.TextOID}, nil)
 	}
 	for i := range statements {
 		s := &statements[i]
-		args := make([]any, 0, len(s.Values)+len(s.Params))
-		for _, vector := range s.Values {
-			if vector.Texts != nil {
-				args = append(args, vector.Texts)
-			} else {
-				args = append(args, vector.Ints)
-			}
-		}
-		for _, param := range s.Params {
-			args = append(args, param)
-		}
-		pipeline.Queue(b.dialect.sql(s.Shape, renderPostgres), args...).Query(func(rows pgx.Rows) error {
-			for rows.Next() {
-				if err := s.Each(postgresRow{rows}); err != nil {
-					return err
-				}
-			}
-			if err := rows.Err(); err != nil {
-				return err
-			}
-			return s.checkMatched(rows.CommandTag().RowsAffected())
-		})
+		values, types := encodeParameters(s)
+		b.queue(&p, b.dialect.sql(s.Shape, renderPostgres), values, types, s)
 	}
 	if commit {
-		pipeline.Queue("commit")
+		b.queue(&p, "commit", nil, nil, nil)
 	}
-	return b.conn.SendBatch(b.ctx, &pipeline).Close()
+	if p.err != nil {
+		return p.err
+	}
+	results := b.conn.PgConn().ExecBatch(b.ctx, &p.Batch)
+	for i := 0; p.err == nil && results.NextResult(); i++ {
+		p.err = receive(results.ResultReader(), p.statements[i])
+	}
+	return cmp.Or(results.Close(), p.err)
+}
+
+// pipeline is one round trip. It is built below pgx's own batch, whose reflection over every array
+// element was a third of a transaction's time in this process.
+type pipeline struct {
+	pgconn.Batch
+	// statements has nil for those that begin and end the transaction.
+	statements []*Statement
+	err        error
+}
+
+var allBinary = []int16{pgx.BinaryFormatCode}
+
+func (b *postgresBatch) queue(p *pipeline, sql string, values [][]byte, types []uint32, s *Statement) {
+	p.statements = append(p.statements, s)
+	if !b.dialect.prepares {
+		p.ExecParams(sql, values, types, allBinary, allBinary)
+	} else if p.err == nil {
+		var prepared *pgconn.StatementDescription
+		if prepared, p.err = b.conn.Prepare(b.ctx, sql, sql); p.err == nil {
+			p.ExecStatement(prepared, values, allBinary, allBinary)
+		}
+	}
+}
+
+func receive(result *pgconn.ResultReader, s *Statement) (err error) {
+	for s != nil && err == nil && result.NextRow() {
+		err = s.Each(postgresRow{result})
+	}
+	tag, closing := result.Close()
+	if err = cmp.Or(closing, err); err != nil || s == nil {
+		return err
+	}
+	return s.checkMatched(tag.RowsAffected())
+}
+
+func encodeParameters(s *Statement) (values [][]byte, types []uint32) {
+	for _, vector := range s.Values {
+		value, arrayType := encodeArray(vector)
+		values, types = append(values, value), append(types, arrayType)
+	}
+	for _, param := range s.Params {
+		values, types = append(values, binary.BigEndian.AppendUint64(nil, uint64(param))), append(types, pgtype.Int8OID)
+	}
+	return values, types
+}
+
+// encodeArray returns the binary form of a one-dimensional array without nulls, and its type.
+func encodeArray(v Vector) (array []byte, arrayType uint32) {
+	arrayType, elementType, size := uint32(pgtype.Int8ArrayOID), uint32(pgtype.Int8OID), 20+4*v.len()+8*len(v.Ints)
+	if v.Texts != nil {
+		arrayType, elementType = pgtype.TextArrayOID, pgtype.TextOID
+	}
+	for _, text := range v.Texts {
+		size += len(text)
+	}
+	const dimensions, nulls, lowerBound = 1, 0, 1
+	array = make([]byte, 0, size)
+	for _, word := range [...]uint32{dimensions, nulls, elementType, uint32(v.len()), lowerBound} {
+		array = binary.BigEndian.AppendUint32(array, word)
+	}
+	for _, n := range v.Ints {
+		array = binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint32(array, 8), uint64(n))
+	}
+	for _, text := range v.Texts {
+		array = append(binary.BigEndian.AppendUint32(array, uint32(len(text))), text...)
+	}
+	return array, arrayType
 }
 
 // rollback ends a transaction that did not commit. If it cannot, it drops the connection, which does.
@@ -94,8 +151,8 @@ func renderPostgres(s *Shape) string {
 		return "?::bigint[]"
 	}
 	unnest := func(fields []Field) string {
-		columns := join(fields, ", ", func(i int, _ Field) string { return "c" + strconv.Itoa(i) })
-		return fmt.Sprintf("unnest(%s) given(%s)", join(fields, ", ", array), columns)
+		// In a select list the arrays are streamed side by side; in FROM each would be copied first.
+		return "(select " + join(fields, ", ", func(i int, f Field) string { return fmt.Sprintf("unnest(%s) c%d", array(i, f), i) }) + ") given"
 	}
 	// Not a plain =, which the planner could merge or hash: this form leaves only one index probe for
 	// each given row, in the given order.
@@ -125,20 +182,15 @@ func renderPostgres(s *Shape) string {
 	return numberMarks(text)
 }
 
-// postgresRow reads values where they arrived, without reflection.
-type postgresRow struct{ rows pgx.Rows }
+// postgresRow reads binary values where they arrived.
+type postgresRow struct{ result *pgconn.ResultReader }
 
-func (r postgresRow) Bytes(column int) []byte { return r.rows.RawValues()[column] }
+func (r postgresRow) Bytes(column int) []byte { return r.result.Values()[column] }
 func (r postgresRow) Text(column int) string  { return string(r.Bytes(column)) }
 
-func (r postgresRow) Int(column int) int64 {
-	value := r.Bytes(column)
-	switch {
-	case r.rows.FieldDescriptions()[column].Format == pgx.TextFormatCode:
-		n, _ := strconv.ParseInt(string(value), 10, 64) // the server wrote it
-		return n
-	case len(value) == 2:
-		return int64(binary.BigEndian.Uint16(value))
+func (r postgresRow) Int(column int) (n int64) {
+	for _, b := range r.Bytes(column) { // a bigint, or a smallint that is never negative
+		n = n<<8 | int64(b)
 	}
-	return int64(binary.BigEndian.Uint64(value))
+	return n
 }
