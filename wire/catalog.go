@@ -67,11 +67,14 @@ const (
 	ByExpiry     Cause = "expiry"
 	ByCancel     Cause = "cancel"
 	ByRefund     Cause = "refund"
+	// Under redis-saga, units are reserved ahead of their order, and unreserved as it commits or fails.
+	ByReserve   Cause = "reserve"
+	ByUnreserve Cause = "unreserve"
 )
 
 // Movement is one change to a SKU's counters.
 type Movement struct {
-	Kind           Cause     `json:"kind" enum:"adjustment,order,hold,confirm,release,expiry,cancel,refund"`
+	Kind           Cause     `json:"kind" enum:"adjustment,order,hold,confirm,release,expiry,cancel,refund,reserve,unreserve"`
 	Delta          int64     `json:"delta" doc:"The change to available."`
 	HeldDelta      int64     `json:"held_delta"`
 	SoldDelta      int64     `json:"sold_delta"`
