@@ -1,0 +1,159 @@
+package audit
+
+import (
+	"math/bits"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/stockade/stockade/internal/db"
+)
+
+const maxAmount = 1<<53 - 1
+
+type order struct {
+	id                             int64
+	member, status, coupon         string
+	expiresAt, confirmedAt, claim  int64
+	subtotal, discount, points     int64
+	refundedPoints, refundedAmount int64
+	lines                          []line
+}
+
+type line struct {
+	SKU       string `json:"sku"`
+	Product   string `json:"product"`
+	Quantity  int64  `json:"quantity"`
+	Price     int64  `json:"price"`
+	Discount  int64  `json:"discount"`
+	Points    int64  `json:"points"`
+	Unlimited bool   `json:"unlimited"`
+	Refunded  int64  `json:"refunded"`
+	Restocked int64  `json:"restocked"`
+}
+
+const orderColumns = `id, member_id, status, coupon, expires_at, confirmed_at, claim_id,
+	subtotal, discount, points, refunded_points, refunded_amount, line_items`
+
+// read reports whether the row's lines are fit to compute with.
+func (o *order) read(row db.Row) bool {
+	*o = order{
+		row.Int(0), row.Text(1), row.Text(2), row.Text(3), row.Int(4), row.Int(5), row.Int(6),
+		row.Int(7), row.Int(8), row.Int(9), row.Int(10), row.Int(11), o.lines,
+	}
+	if json.Unmarshal(row.Bytes(12), &o.lines) != nil || len(o.lines) == 0 {
+		return false
+	}
+	room := int64(maxAmount)
+	for _, l := range o.lines {
+		if l.Quantity < 1 || l.Price < 0 || l.Price > room/l.Quantity || !ascending(0, l.Restocked, l.Refunded, l.Quantity) ||
+			!ascending(0, l.Discount, l.Quantity*l.Price) || !ascending(0, l.Points, l.Quantity*l.Price-l.Discount) {
+			return false
+		}
+		room -= l.Quantity * l.Price
+	}
+	return true
+}
+
+func ascending(numbers ...int64) bool {
+	for i := 1; i < len(numbers); i++ {
+		if numbers[i-1] > numbers[i] {
+			return false
+		}
+	}
+	return true
+}
+
+// portion returns amount*part/whole, rounded down, for 0 <= part <= whole.
+func portion(amount, part, whole int64) int64 {
+	if part == 0 {
+		return 0
+	}
+	high, low := bits.Mul64(uint64(amount), uint64(part))
+	quotient, _ := bits.Div64(high, low, uint64(whole))
+	return int64(quotient)
+}
+
+// taken returns the units that a line still has.
+func (o *order) taken(l line) units {
+	switch held := o.status == "held"; {
+	case held && !l.Unlimited:
+		return units{Held: l.Quantity}
+	case held, o.confirmedAt == 0:
+		return units{}
+	case l.Unlimited:
+		return units{Unlimited: l.Quantity - l.Restocked}
+	}
+	return units{Sold: l.Quantity - l.Restocked}
+}
+
+func (a *auditor) postOrders() error {
+	var o order
+	return a.scan("orders", orderColumns, func(row db.Row) {
+		if !o.read(row) {
+			a.fault("order.lines", "%s has a line that is unreadable, or whose quantities or shares are out of range", shown(orderPrefix, o.id))
+			return
+		}
+		a.checkTotals(&o)
+		a.checkStatus(&o)
+		a.postReturns(&o)
+		for _, l := range o.lines {
+			if l.SKU != "" {
+				a.postTaken(l.SKU, o.id, o.taken(l))
+			}
+		}
+		if o.status == "held" {
+			a.derived(account{book: heldPoints, member: o.member}, o.points)
+		}
+		if o.status == "held" || o.confirmedAt != 0 {
+			a.derived(account{book: pointsOfOrder, member: o.member, order: o.id}, o.points-o.refundedPoints)
+		}
+		if (o.coupon != "" || o.claim != 0) && (o.status == "held" || o.status == "confirmed") {
+			a.derived(account{book: claimUses, name: o.coupon, member: o.member, order: o.id, n: o.claim}, 1)
+		}
+	})
+}
+
+func (a *auditor) compare(o *order, field string, stored, derived int64) {
+	if stored != derived {
+		a.fault("order."+field, "%s has %s %d, and its lines add up to %d", shown(orderPrefix, o.id), field, stored, derived)
+	}
+}
+
+func (a *auditor) checkTotals(o *order) {
+	var subtotal, discount, points int64
+	for _, l := range o.lines {
+		subtotal, discount, points = subtotal+l.Quantity*l.Price, discount+l.Discount, points+l.Points
+	}
+	a.compare(o, "subtotal", o.subtotal, subtotal)
+	a.compare(o, "discount", o.discount, discount)
+	a.compare(o, "points", o.points, points)
+	for i, l := range o.lines {
+		if l.Discount > 0 && (l.SKU == "" || o.coupon == "") {
+			a.fault("order.shares", "line %d of %s has a discount, but it is a charge or there is no coupon", i+1, shown(orderPrefix, o.id))
+		}
+		if due := portion(points, l.Quantity*l.Price-l.Discount, subtotal-discount); !ascending(due, l.Points, due+1) {
+			a.fault("order.shares", "line %d of %s has %d of the points, and its share is %d", i+1, shown(orderPrefix, o.id), l.Points, due)
+		}
+	}
+}
+
+func (a *auditor) checkStatus(o *order) {
+	var returned, left int64
+	for _, l := range o.lines {
+		returned, left = returned+l.Refunded, left+l.Quantity-l.Refunded
+	}
+	var fits bool
+	switch paid := o.confirmedAt != 0; o.status {
+	case "held", "expired":
+		fits = !paid && returned == 0 && o.expiresAt != 0
+	case "confirmed":
+		fits = paid && left > 0
+	case "refunded":
+		fits = paid && left == 0
+	case "cancelled":
+		fits = paid && left == 0 || !paid && returned == 0
+	}
+	if !fits {
+		a.fault("order.status", "%s is %q, which does not fit its times, or its %d units refunded and %d left", shown(orderPrefix, o.id), o.status, returned, left)
+	}
+}
