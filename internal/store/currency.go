@@ -4,9 +4,8 @@ import (
 	"context"
 	"fmt"
 
-	"golang.org/x/text/currency"
-
 	"github.com/stockade/stockade/internal/db"
+	"github.com/stockade/stockade/internal/money"
 )
 
 // Currency returns the database's ISO 4217 code, or "" if none is set.
@@ -20,17 +19,17 @@ func Currency(q db.Querier) (code string, err error) {
 
 // SetCurrency sets the database's currency once. Another one would change what every stored amount means.
 func SetCurrency(ctx context.Context, database *db.DB, code string) error {
-	unit, err := currency.ParseISO(code)
-	if err != nil || unit == currency.XXX {
-		return fmt.Errorf("%q is not an ISO 4217 currency code, such as EUR or KRW", code)
+	unit, err := money.Parse(code)
+	if err != nil {
+		return err
 	}
 	return database.Write(ctx, func(q db.Querier) error {
-		if _, err := q.Exec("update stockade set currency = ? where currency = ''", unit.String()); err != nil {
+		if _, err := q.Exec("update stockade set currency = ? where currency = ''", unit.Code); err != nil {
 			return err
 		}
 		stored, err := Currency(q)
-		if err == nil && stored != unit.String() {
-			return fmt.Errorf("this database keeps its money in %s, which cannot be changed to %s", stored, unit)
+		if err == nil && stored != unit.Code {
+			return fmt.Errorf("this database keeps its money in %s, which cannot be changed to %s", stored, unit.Code)
 		}
 		return err
 	})
