@@ -3,6 +3,7 @@ package ops
 import (
 	"context"
 
+	"github.com/stockade/stockade/internal/engine"
 	"github.com/stockade/stockade/internal/shop"
 	"github.com/stockade/stockade/internal/store"
 	"github.com/stockade/stockade/wire"
@@ -37,15 +38,26 @@ func (s *Service) EditCoupon(ctx context.Context, code string, how shop.Edit, fi
 	return edit(ctx, s, command, err, func(c *shop.Changes) wire.Coupon { return c.Coupon.Resource() })
 }
 
-// ClaimCoupon gives a member a claim.
-func (s *Service) ClaimCoupon(ctx context.Context, call Call, code string, body wire.ClaimRequest) (Made[wire.Claim], error) {
+func claimOf(c *shop.Changes) wire.Claim { return c.Claim.Resource() }
+
+func claimRequest(call Call, code string, body wire.ClaimRequest) (engine.Request, error) {
 	command, err := shop.NewClaimCoupon(code, body)
 	if err != nil {
-		return Made[wire.Claim]{}, err
+		return engine.Request{}, err
 	}
-	request, err := keyed(call, command, "claim coupon", command.Coupon, wire.ClaimRequest{Member: command.Member})
+	return keyed(call, command, "claim coupon", command.Coupon, wire.ClaimRequest{Member: command.Member})
+}
+
+// ClaimCoupon gives a member a claim.
+func (s *Service) ClaimCoupon(ctx context.Context, call Call, code string, body wire.ClaimRequest) (Made[wire.Claim], error) {
+	request, err := claimRequest(call, code, body)
 	if err != nil {
-		return Made[wire.Claim]{}, err
+		return s.claimed(ctx, engine.Result{Err: err})
 	}
-	return resolve(ctx, s.engine.Do(ctx, request), func(c *shop.Changes) wire.Claim { return c.Claim.Resource() }, s.Claim)
+	return s.claimed(ctx, s.engine.Do(ctx, request))
+}
+
+func (s *Service) claimed(ctx context.Context, result engine.Result) (Made[wire.Claim], error) {
+	made, err := resolve(ctx, result, claimOf, s.Claim)
+	return observed(s, shop.KindClaim, made, err)
 }

@@ -38,9 +38,14 @@ func orderRequest(call Call, body wire.OrderRequest) (engine.Request, error) {
 func (s *Service) PlaceOrder(ctx context.Context, call Call, body wire.OrderRequest) (Made[wire.Order], error) {
 	request, err := orderRequest(call, body)
 	if err != nil {
-		return Made[wire.Order]{}, err
+		return s.placed(ctx, engine.Result{Err: err})
 	}
-	return resolve(ctx, s.engine.Do(ctx, request), orderOf, s.Order)
+	return s.placed(ctx, s.engine.Do(ctx, request))
+}
+
+func (s *Service) placed(ctx context.Context, result engine.Result) (Made[wire.Order], error) {
+	made, err := resolve(ctx, result, orderOf, s.Order)
+	return observed(s, shop.KindOrder, made, err)
 }
 
 // PlaceOrders places each order on its own, in their order. One that is refused leaves the others alone.
@@ -54,7 +59,7 @@ func (s *Service) PlaceOrders(ctx context.Context, actor string, body wire.BulkR
 	requests, indexes := make([]engine.Request, 0, len(results)), make([]int, 0, len(results))
 	for i, order := range body.Orders {
 		if request, err := orderRequest(Call{Actor: actor, Key: order.IdempotencyKey}, order.OrderRequest); err != nil {
-			results[i] = s.OrderResult(Made[wire.Order]{}, err)
+			results[i] = s.OrderResult(s.placed(ctx, engine.Result{Err: err}))
 		} else {
 			requests, indexes = append(requests, request), append(indexes, i)
 		}
@@ -62,7 +67,7 @@ func (s *Service) PlaceOrders(ctx context.Context, actor string, body wire.BulkR
 	queued, cancel := context.WithTimeout(ctx, bulkDeadline)
 	defer cancel()
 	for i, result := range s.engine.DoAll(queued, requests) {
-		results[indexes[i]] = s.OrderResult(resolve(ctx, result, orderOf, s.Order))
+		results[indexes[i]] = s.OrderResult(s.placed(ctx, result))
 	}
 	return wire.BulkResponse{Results: results}, nil
 }

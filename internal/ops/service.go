@@ -23,6 +23,8 @@ type Service struct {
 	*query.Reader
 	db     *db.DB
 	engine *engine.Engine
+	// Observe, if set before the first call, is told how each order and each claim was answered. The error is nil for a success.
+	Observe func(kind shop.Kind, replayed bool, err error)
 }
 
 // New returns the operations that run on the engine and its database.
@@ -99,6 +101,14 @@ func resolve[T any](ctx context.Context, result engine.Result, fresh func(*shop.
 		return Made[T]{Resource: resource, Replayed: true}, err
 	}
 	return Made[T]{Resource: fresh(result.Changes)}, nil
+}
+
+// observed reports an answer on its way out.
+func observed[T any](s *Service, kind shop.Kind, made Made[T], err error) (Made[T], error) {
+	if s.Observe != nil {
+		s.Observe(kind, made.Replayed, err)
+	}
+	return made, err
 }
 
 // edit runs a PUT or PATCH, unless making its command failed.
