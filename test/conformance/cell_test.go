@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/stockade/stockade/internal/api/apitest"
+	"github.com/stockade/stockade/internal/audit/audittest"
 	"github.com/stockade/stockade/internal/daemon"
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/db/dbtest"
@@ -103,6 +104,7 @@ func (d *deployment) verify() {
 			d.t.Errorf("%d deadlocks", deadlocks)
 		}
 	}
+	audittest.Check(d.t, d.location)
 }
 
 func member(i int) string { return fmt.Sprint("$m", i) }
