@@ -17,6 +17,7 @@ const (
 	Select Verb = iota
 	Insert
 	Update
+	Delete
 )
 
 // Lock says how a select treats the rows that it returns.
@@ -35,6 +36,26 @@ const (
 type Field struct {
 	Name   string
 	IsText bool
+	// Adds makes an update add its value to the column.
+	Adds bool
+	// AtLeast makes a field of an update's By match every value from the given one up. Its Name may
+	// be an expression.
+	AtLeast bool
+}
+
+// assign and compare return what goes before the field's value in a SET list and in a condition.
+func (f Field) assign() string {
+	if f.Adds {
+		return f.Name + " = " + f.Name + " + "
+	}
+	return f.Name + " = "
+}
+
+func (f Field) compare() string {
+	if f.AtLeast {
+		return f.Name + " >= "
+	}
+	return f.Name + " = "
 }
 
 // Shape is a set-wise statement without its values. Shapes are made once, so that their SQL is
@@ -44,7 +65,7 @@ type Shape struct {
 	Table string
 	// Fields are selected, inserted or set.
 	Fields []Field
-	// By finds the rows of a select or an update.
+	// By finds the rows. Unless they are only read, it starts with their primary key.
 	By []Field
 	// Filter is a further condition on a select, with ? for each of a statement's Params.
 	Filter string
@@ -97,13 +118,14 @@ type Batch interface {
 
 // BatchOptions says how a batch begins.
 type BatchOptions struct {
-	// LockWait bounds each wait for a lock.
+	// LockWait bounds each wait for a lock. MySQL rounds it up to a second for an insert.
 	LockWait time.Duration
 	// ReadOnly is for a batch that locks and writes nothing. It counts as a read.
 	ReadOnly bool
 }
 
-// Batch runs do in one transaction, which rolls back unless do commits it.
+// Batch runs do in one transaction, which rolls back unless do commits it. Either way, if it succeeds
+// and is not ReadOnly, what it read is as durable as a commit.
 func (d *DB) Batch(ctx context.Context, opts BatchOptions, do func(Batch) error) error {
 	ctx, cancel := context.WithTimeout(ctx, deadline)
 	defer cancel()
@@ -157,13 +179,14 @@ func where(conditions ...string) string {
 
 // renderOneRow renders a shape for one row of values, with ? for each.
 func renderOneRow(s *Shape) string {
-	equals := func(_ int, f Field) string { return f.Name + " = ?" }
-	condition := where(join(s.By, " and ", equals), s.Filter)
+	condition := where(join(s.By, " and ", func(_ int, f Field) string { return f.compare() + "?" }), s.Filter)
 	switch s.Verb {
 	case Insert:
 		return fmt.Sprintf("insert into %s (%s) values (%s)", s.Table, names(s.Fields), Marks(len(s.Fields)))
 	case Update:
-		return fmt.Sprintf("update %s set %s%s", s.Table, join(s.Fields, ", ", equals), condition)
+		return fmt.Sprintf("update %s set %s%s", s.Table, join(s.Fields, ", ", func(_ int, f Field) string { return f.assign() + "?" }), condition)
+	case Delete:
+		return "delete from " + s.Table + condition
 	default:
 		return fmt.Sprintf("select %s from %s%s", names(s.Fields), s.Table, condition)
 	}

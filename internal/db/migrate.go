@@ -23,7 +23,8 @@ import (
 //	$BY_KEY  ends a table whose primary key is text
 //	$HOT     is $BY_KEY for a table whose rows are updated all the time
 //
-// A partial index leads with the column of its condition, so that it also works as a full one.
+// A partial index leads with the column of its condition, so that it also works as a full one, as it
+// must on MySQL. There a statement may also run twice, and must then do nothing or fail as a duplicate.
 //
 //go:embed migrations
 var migrations embed.FS
@@ -38,12 +39,15 @@ var ErrNewerSchema = fmt.Errorf("%w: its schema belongs to a newer release of St
 type schemaDialect struct {
 	// exists counts the tables named stockade.
 	exists string
-	// lock makes instances that start together take turns, until the transaction ends.
+	// lock makes instances that start together take turns, until they have migrated.
 	lock []string
 	// render fills a statement's placeholders.
 	render func(statement string) string
-	// tune, if set, runs after the migrations.
-	tune func(Querier) error
+	// alreadyDone is for an engine whose DDL commits by itself, so that a crash can leave half a
+	// migration. It recognises the error of a statement that runs for the second time.
+	alreadyDone func(error) bool
+	// inspect runs at every start, and finish after the migrations. Both are optional.
+	inspect, finish func(Querier) error
 }
 
 // Clock selects the time and the schema's version, which ReadClock takes apart.
@@ -64,9 +68,6 @@ func checkSchema(q Querier) error {
 	}, renderOneRow(Clock))
 }
 
-// Ready reports whether this release can use the database now.
-func (d *DB) Ready(ctx context.Context) error { return d.Poll(ctx, checkSchema) }
-
 func storedVersion(q Querier) (int64, error) {
 	if tables, err := q.Int(q.dialect.schema().exists); err != nil || tables == 0 {
 		return 0, err
@@ -81,6 +82,11 @@ func storedVersion(q Querier) (int64, error) {
 func (d *DB) migrate(ctx context.Context, mustExist bool) error {
 	var version int64
 	err := d.Read(ctx, func(q Querier) (err error) {
+		if inspect := d.dialect.schema().inspect; inspect != nil {
+			if err := inspect(q); err != nil {
+				return err
+			}
+		}
 		version, err = storedVersion(q)
 		return err
 	})
@@ -116,7 +122,7 @@ func applyMigrations(q Querier) error {
 			return err
 		}
 		for _, statement := range statements {
-			if _, err := q.Exec(schema.render(statement)); err != nil {
+			if _, err := q.Exec(schema.render(statement)); err != nil && (schema.alreadyDone == nil || !schema.alreadyDone(err)) {
 				return err
 			}
 		}
@@ -124,10 +130,26 @@ func applyMigrations(q Querier) error {
 			return err
 		}
 	}
-	if schema.tune != nil {
-		return schema.tune(q)
+	if schema.finish != nil {
+		return schema.finish(q)
 	}
 	return nil
+}
+
+// tableNames lists the tables that the migrations create.
+func tableNames() (tables []string, err error) {
+	for version := range int64(SchemaVersion) {
+		statements, err := migration(version + 1)
+		if err != nil {
+			return nil, err
+		}
+		for _, statement := range statements {
+			if rest, creates := strings.CutPrefix(statement, "create table "); creates {
+				tables = append(tables, strings.Fields(rest)[0])
+			}
+		}
+	}
+	return tables, nil
 }
 
 // migration returns a version's statements, without their comments, by the order of its files' names.

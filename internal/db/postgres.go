@@ -4,47 +4,27 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
-	"github.com/jackc/pgx/v5/stdlib"
 )
 
 // postgresWrite sets up a transaction that writes. The settings are local to it, so they hold behind
-// a pooler. The timeouts end the transaction of a frozen instance, and an asynchronous commit is
-// overruled because an answer promises durability.
-const postgresWrite = `select set_config('lock_timeout', $1, true),
-	set_config('idle_in_transaction_session_timeout', '5s', true),
-	case current_setting('synchronous_commit') when 'off' then set_config('synchronous_commit', 'on', true) end`
+// a pooler. The timeouts end the transaction of a frozen instance.
+var postgresWrite = `set_config('lock_timeout', $1, true),
+	set_config('idle_in_transaction_session_timeout', '` + milliseconds(frozenAfter) + `', true), ` + postgresDurable
 
 const postgresClock = "(extract(epoch from clock_timestamp()) * 1000000)::bigint" // now() predates lock waits
 
 type postgres struct {
 	rendered
-	// prepares is false behind a pooler that cannot keep prepared statements.
+	// prepares is false behind a pooler, which may not keep prepared statements.
 	prepares bool
-}
-
-func openPostgres(url string, opts Options) (dialect, pools, error) {
-	config, err := pgx.ParseConfig(url)
-	if err != nil {
-		return nil, pools{}, err
-	}
-	if config.ConnectTimeout == 0 {
-		config.ConnectTimeout = LockWait
-	}
-	if config.RuntimeParams["application_name"] == "" {
-		config.RuntimeParams["application_name"] = "stockade"
-	}
-	config.RuntimeParams["client_encoding"] = "UTF8"
-	pool := stdlib.OpenDB(*config)
-	pool.SetMaxOpenConns(opts.Connections)
-	pool.SetMaxIdleConns(opts.Connections)
-	return &postgres{prepares: config.DefaultQueryExecMode == pgx.QueryExecModeCacheStatement}, pools{readers: pool, writers: pool}, nil
+	// needsPrimary refuses a server that is read-only.
+	needsPrimary bool
 }
 
 func (*postgres) engine() Engine { return PostgreSQL }
@@ -76,7 +56,7 @@ func (*postgres) begin(ctx context.Context, conn *sql.Conn, write bool) (*sql.Tx
 	if err != nil {
 		return nil, err
 	}
-	if _, err := tx.ExecContext(ctx, postgresWrite, pgx.QueryExecModeExec, milliseconds(LockWait)); err != nil {
+	if _, err := tx.ExecContext(ctx, "select "+postgresWrite+", "+postgresBarrier, pgx.QueryExecModeExec, milliseconds(LockWait)); err != nil {
 		return nil, errors.Join(err, tx.Rollback())
 	}
 	return tx, nil
@@ -93,7 +73,7 @@ func (*postgres) schema() schemaDialect {
 			// Room on each page keeps an update there, so that it writes no index entry.
 			"$BY_ID", "", "$BY_KEY", "", "$HOT", "with (fillfactor = 60)",
 		).Replace,
-		tune: compressQuickly,
+		finish: compressQuickly,
 	}
 }
 
@@ -123,7 +103,9 @@ func (*postgres) classify(err error) error {
 		return ErrDeadlock
 	case "55P03":
 		return ErrLockTimeout
-	case "25006", "25P03", "25P04": // a read-only server, and the transaction timeouts
+	case "25006":
+		return errReadOnly
+	case "25P03", "25P04": // the transaction timeouts
 		return ErrUnavailable
 	}
 	switch failure.Code[:2] {
@@ -134,13 +116,12 @@ func (*postgres) classify(err error) error {
 }
 
 func (p *postgres) batch(ctx context.Context, pooled *sql.Conn, opts BatchOptions, do func(Batch) error) error {
-	return pooled.Raw(func(driverConn any) error {
-		raw, ok := driverConn.(*stdlib.Conn)
-		if !ok {
-			return fmt.Errorf("unexpected PostgreSQL connection %T", driverConn)
-		}
-		batch := &postgresBatch{ctx: ctx, dialect: p, conn: raw.Conn(), opts: opts}
+	return withPgx(pooled, func(conn *pgx.Conn) error {
+		batch := &postgresBatch{ctx: ctx, dialect: p, conn: conn, opts: opts}
 		defer batch.rollback()
-		return do(batch)
+		if err := do(batch); err != nil {
+			return err
+		}
+		return batch.awaitStandby()
 	})
 }

@@ -17,6 +17,11 @@ import (
 const postgresPlans = `, set_config('plan_cache_mode', 'force_generic_plan', true), set_config('jit', 'off', true),
 	set_config('enable_seqscan', 'off', true), set_config('enable_bitmapscan', 'off', true)`
 
+var (
+	postgresSetup = "select " + postgresHasStandby + ", " + postgresWrite + postgresPlans
+	setupShape    = &Shape{Verb: Select}
+)
+
 // postgresBatch pipelines each group of statements, with their values as arrays.
 type postgresBatch struct {
 	ctx     context.Context
@@ -24,6 +29,8 @@ type postgresBatch struct {
 	conn    *pgx.Conn
 	opts    BatchOptions
 	begun   bool
+	// hasStandby says that commits wait for a synchronous standby.
+	hasStandby bool
 }
 
 func (b *postgresBatch) Send(statements ...Statement) error { return b.send(statements, false) }
@@ -44,7 +51,11 @@ func (b *postgresBatch) send(statements []Statement, commit bool) error {
 	if !b.begun {
 		b.begun = true
 		b.queue(&p, "begin isolation level read committed", nil, nil, nil)
-		b.queue(&p, postgresWrite+postgresPlans, [][]byte{[]byte(milliseconds(b.opts.LockWait))}, []uint32{pgtype.TextOID}, nil)
+		b.queue(&p, postgresSetup, [][]byte{[]byte(milliseconds(b.opts.LockWait))}, []uint32{pgtype.TextOID},
+			&Statement{Shape: setupShape, Each: func(row Row) error {
+				b.hasStandby = row.Int(0) != 0
+				return nil
+			}})
 	}
 	for i := range statements {
 		s := &statements[i]
@@ -132,10 +143,20 @@ func encodeArray(v Vector) (array []byte, arrayType uint32) {
 	return array, arrayType
 }
 
+// awaitStandby ends a batch that wrote nothing, once the standby has all that the batch read.
+func (b *postgresBatch) awaitStandby() error {
+	if !b.hasStandby || b.opts.ReadOnly || b.conn.PgConn().TxStatus() == postgresIdle {
+		return nil
+	}
+	_, err := b.conn.Exec(b.ctx, "rollback; select "+postgresDurable+", "+postgresBarrier)
+	return err
+}
+
+const postgresIdle = 'I'
+
 // rollback ends a transaction that did not commit. If it cannot, it drops the connection, which does.
 func (b *postgresBatch) rollback() {
-	const idle = 'I'
-	if b.conn.IsClosed() || b.conn.PgConn().TxStatus() == idle {
+	if b.conn.IsClosed() || b.conn.PgConn().TxStatus() == postgresIdle {
 		return
 	}
 	if _, err := b.conn.Exec(b.ctx, "rollback"); err != nil {
@@ -157,7 +178,12 @@ func renderPostgres(s *Shape) string {
 	// Not a plain =, which the planner could merge or hash: this form leaves only one index probe for
 	// each given row, in the given order.
 	matches := func(from int) string {
-		return join(s.By, " and ", func(i int, f Field) string { return fmt.Sprintf("%s = any(array[given.c%d])", f.Name, from+i) })
+		return join(s.By, " and ", func(i int, f Field) string {
+			if f.AtLeast {
+				return fmt.Sprintf("%sgiven.c%d", f.compare(), from+i)
+			}
+			return fmt.Sprintf("%s = any(array[given.c%d])", f.Name, from+i)
+		})
 	}
 
 	var text string
@@ -165,8 +191,10 @@ func renderPostgres(s *Shape) string {
 	case s.Verb == Insert:
 		text = fmt.Sprintf("insert into %s (%s) select * from %s", s.Table, names(s.Fields), unnest(s.Fields))
 	case s.Verb == Update:
-		set := join(s.Fields, ", ", func(i int, f Field) string { return fmt.Sprintf("%s = given.c%d", f.Name, i) })
+		set := join(s.Fields, ", ", func(i int, f Field) string { return fmt.Sprintf("%sgiven.c%d", f.assign(), i) })
 		text = fmt.Sprintf("update %s set %s from %s where %s", s.Table, set, unnest(slices.Concat(s.Fields, s.By)), matches(len(s.Fields)))
+	case s.Verb == Delete:
+		text = fmt.Sprintf("delete from %s using %s where %s", s.Table, unnest(s.By), matches(0))
 	case len(s.By) > 1:
 		text = fmt.Sprintf("select %s from %s, %s%s", names(s.Fields), unnest(s.By), s.Table, where(matches(0), s.Filter))
 	default:

@@ -140,6 +140,8 @@ func (*sqlite) begin(ctx context.Context, conn *sql.Conn, write bool) (*sql.Tx, 
 	return conn.BeginTx(ctx, &sql.TxOptions{ReadOnly: !write})
 }
 
+func (*sqlite) writable(Querier) error { return nil }
+
 func (*sqlite) schema() schemaDialect {
 	return schemaDialect{
 		exists: "select count(*) from sqlite_schema where type = 'table' and name = 'stockade'",

@@ -1,4 +1,5 @@
 // Package dbtest gives each test an empty database of its own, on real servers that it starts.
+// The servers are the first on PATH, so the suite can run on any build.
 // A package that uses it needs daemon.Main as its TestMain.
 package dbtest
 
@@ -10,15 +11,19 @@ import (
 )
 
 // Engines lists the databases that Stockade runs on.
-var Engines = []db.Engine{db.SQLite, db.PostgreSQL}
+var Engines = []db.Engine{db.SQLite, db.PostgreSQL, db.MySQL}
 
 // New returns the location of an empty database, as --db takes it.
 func New(tb testing.TB, engine db.Engine) string {
 	tb.Helper()
-	if engine == db.PostgreSQL {
+	switch engine {
+	case db.PostgreSQL:
 		return newPostgresSchema(tb)
+	case db.MySQL:
+		return newMySQLDatabase(tb)
+	default:
+		return filepath.Join(tb.TempDir(), "shop.db")
 	}
-	return filepath.Join(tb.TempDir(), "shop.db")
 }
 
 // Each runs the test on an empty database of each engine, in parallel.

@@ -1,0 +1,160 @@
+package db
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// byPrimaryKey keeps the planner from a scan, which it prefers on a small table, and which would
+// wait for the lock of every row that it passes.
+const byPrimaryKey = " force index (primary)"
+
+// mysqlText is SQL with its values written in. Each statement ends with a semicolon.
+type mysqlText struct{ strings.Builder }
+
+func (t *mysqlText) add(parts ...string) {
+	for _, part := range parts {
+		t.WriteString(part)
+	}
+}
+
+// list calls item n times, with the separator in between.
+func (t *mysqlText) list(n int, separator string, item func(i int)) {
+	for i := range n {
+		if i > 0 {
+			t.WriteString(separator)
+		}
+		item(i)
+	}
+}
+
+func (t *mysqlText) int(n int64) {
+	var digits [20]byte
+	t.Write(strconv.AppendInt(digits[:0], n, 10))
+}
+
+// value doubles quotes and backslashes, so that text cannot leave its literal under any sql_mode.
+func (t *mysqlText) value(v Vector, row int) {
+	if v.Texts == nil {
+		t.int(v.Ints[row])
+		return
+	}
+	text := v.Texts[row]
+	t.WriteByte('\'')
+	for i := strings.IndexAny(text, `'\`); i >= 0; i = strings.IndexAny(text, `'\`) {
+		t.add(text[:i+1], text[i:i+1])
+		text = text[i+1:]
+	}
+	t.add(text, "'")
+}
+
+// isRow writes the condition that the fields have one row's values.
+func (t *mysqlText) isRow(fields []Field, values []Vector, row int) {
+	t.list(len(fields), " and ", func(i int) {
+		t.add(fields[i].compare())
+		t.value(values[i], row)
+	})
+}
+
+// isAnyRow writes the condition that the fields have any row's values.
+func (t *mysqlText) isAnyRow(fields []Field, values []Vector) {
+	rows := values[0].len()
+	if len(fields) == 1 {
+		t.add(fields[0].Name, " in (")
+		t.list(rows, ",", func(row int) { t.value(values[0], row) })
+	} else {
+		t.add("(")
+		t.list(rows, " or ", func(row int) { t.isRow(fields, values, row) })
+	}
+	t.add(")")
+}
+
+// selection writes what follows the word select.
+func (t *mysqlText) selection(s *Statement) {
+	t.list(len(s.Fields), ",", func(i int) { t.add(strings.ReplaceAll(s.Fields[i].Name, "$NOW", mysqlClock)) })
+	t.add(" from ", s.Table)
+	if s.Lock != NoLock {
+		t.add(byPrimaryKey)
+	}
+	joiner := " where "
+	if len(s.By) > 0 {
+		t.add(joiner)
+		t.isAnyRow(s.By, s.Values)
+		joiner = " and "
+	}
+	if s.Filter != "" {
+		t.add(joiner)
+		for i, part := range strings.Split(s.Filter, "?") {
+			if i > 0 {
+				t.int(s.Params[i-1])
+			}
+			t.add(part)
+		}
+	}
+	if s.Lock != NoLock {
+		t.add(" order by ", names(s.By), " for update")
+	}
+	if s.Lock == SkipLocked {
+		t.add(" skip locked")
+	}
+	t.add(";")
+}
+
+func (t *mysqlText) insert(s *Statement) {
+	t.add("insert into ", s.Table, " (", names(s.Fields), ") values (")
+	t.list(s.rows(), "),(", func(row int) {
+		t.list(len(s.Values), ",", func(i int) { t.value(s.Values[i], row) })
+	})
+	t.add(");")
+}
+
+func (t *mysqlText) update(s *Statement) {
+	key, keys := updateKey(s)
+	t.add("update ", s.Table, byPrimaryKey, " set ")
+	t.list(len(s.Fields), ",", func(i int) {
+		t.add(s.Fields[i].assign())
+		t.valueOfRow(s.Values[i], key, keys)
+	})
+	t.add(" where ")
+	t.isAnyRow(s.By, s.Values[len(s.Fields):])
+	t.add(";")
+}
+
+// delete has the form for several tables, because only that takes an index hint.
+func (t *mysqlText) delete(s *Statement) {
+	t.add("delete ", s.Table, " from ", s.Table, byPrimaryKey, " where ")
+	t.isAnyRow(s.By, s.Values)
+	t.add(";")
+}
+
+// valueOfRow writes an expression that gives each row its own value.
+func (t *mysqlText) valueOfRow(v Vector, key []Field, keys []Vector) {
+	if allSame(v.Ints) && allSame(v.Texts) {
+		t.value(v, 0)
+		return
+	}
+	t.add("case")
+	for row := range v.len() {
+		t.add(" when ")
+		t.isRow(key, keys, row)
+		t.add(" then ")
+		t.value(v, row)
+	}
+	t.add(" end")
+}
+
+func allSame[T comparable](values []T) bool {
+	return !slices.ContainsFunc(values, func(v T) bool { return v != values[0] })
+}
+
+// updateKey returns the fields of By that name a row and that the update does not set, and their values. Only they can
+// tell its rows apart, because each assignment sees the ones before it.
+func updateKey(s *Statement) (key []Field, values []Vector) {
+	for i, f := range s.By {
+		if !f.AtLeast && !slices.ContainsFunc(s.Fields, func(set Field) bool { return set.Name == f.Name }) {
+			key, values = append(key, f), append(values, s.Values[len(s.Fields)+i])
+		}
+	}
+	return key, values
+}
