@@ -63,7 +63,7 @@ func (f Field) compare() string {
 type Shape struct {
 	Verb  Verb
 	Table string
-	// Fields are selected, inserted or set.
+	// Fields are selected, inserted or set. An insert's start with the primary key, unless the database draws that.
 	Fields []Field
 	// By finds the rows. Unless they are only read, it starts with their primary key.
 	By []Field

@@ -173,7 +173,7 @@ func (mysqlDialect) batch(ctx context.Context, pooled *sql.Conn, opts BatchOptio
 		if !ok {
 			return fmt.Errorf("unexpected MySQL connection %T", driverConn)
 		}
-		batch := &mysqlBatch{ctx: ctx, conn: conn, lockWait: opts.LockWait}
+		batch := &mysqlBatch{ctx: ctx, conn: conn, lockWait: opts.LockWait, locked: map[string]*lockedRows{}}
 		defer batch.rollback()
 		return do(batch)
 	})
