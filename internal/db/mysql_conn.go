@@ -1,6 +1,7 @@
 package db
 
 import (
+	"cmp"
 	"context"
 	"database/sql/driver"
 	"errors"
@@ -114,7 +115,7 @@ func (c *mysqlConn) query(ctx context.Context, statements string, readers []func
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, result.Close()) }()
+	defer func() { err = cmp.Or(err, result.Close()) }()
 	rows, ok := result.(driver.RowsNextResultSet)
 	if !ok {
 		return fmt.Errorf("unexpected MySQL result %T", result)

@@ -72,7 +72,7 @@ func (b *postgresBatch) send(statements []Statement, commit bool) error {
 	for i := 0; p.err == nil && results.NextResult(); i++ {
 		p.err = receive(results.ResultReader(), p.statements[i])
 	}
-	return cmp.Or(results.Close(), p.err)
+	return cmp.Or(p.err, results.Close()) // what follows a missed guard may fail for that reason
 }
 
 // pipeline is one round trip. It is built below pgx's own batch, whose reflection over every array
