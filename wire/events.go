@@ -64,3 +64,12 @@ type PointsChange struct {
 	Delta  int64  `json:"delta"`
 	Reason string `json:"reason,omitzero"`
 }
+
+// MaxWaitSeconds is the longest that a read of the feed waits for an event.
+const MaxWaitSeconds = 60
+
+// EventPage is a stretch of the feed.
+type EventPage struct {
+	Items   []Event `json:"items"`
+	LastSeq int64   `json:"last_seq" doc:"The newest seq in the feed. While it is past your last item, more is waiting."`
+}

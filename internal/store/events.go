@@ -17,20 +17,27 @@ import (
 // parcelBytes is where a transaction's events go on in another row, which bounds what a reader must load.
 const parcelBytes = 256 << 10
 
-var insertEvents = &db.Shape{
-	Verb: db.Insert, Table: "outbox",
-	Fields: []db.Field{{Name: "created_at"}, {Name: "size"}, {Name: "events", IsText: true}},
-}
+var (
+	insertParcels = &db.Shape{
+		Verb: db.Insert, Table: "outbox",
+		Fields: []db.Field{{Name: "id"}, {Name: "created_at"}, {Name: "size"}, {Name: "events", IsText: true}},
+	}
+	insertUnnumbered = &db.Shape{
+		Verb: db.Insert, Table: "unnumbered",
+		Fields: []db.Field{{Name: "parcel"}, {Name: "created_at"}, {Name: "size"}, {Name: "bytes"}},
+	}
+)
 
 // addEvents packs events into outbox rows, one line each: a wire.Event without its seq, which is
-// given after the commit.
+// given after the commit. A small row in unnumbered asks for that. Package outbox relies on the
+// order of a line's fields.
 func addEvents(w *writes, events []shop.Event) {
 	if len(events) == 0 {
 		return
 	}
 	opening := `{"id":"evt_` + strings.ToLower(rand.Text()[:20])
 	timestamp := `","timestamp":"` + w.now.UTC().Format(time.RFC3339Nano) + `","data":`
-	var times, sizes []int64
+	var ids, times, sizes, lengths []int64
 	var parcels []string
 	var parcel bytes.Buffer
 	parcel.Grow(min(parcelBytes, 512*len(events)))
@@ -45,10 +52,13 @@ func addEvents(w *writes, events []shop.Event) {
 		parcel.WriteString("}\n")
 		size++
 		if parcel.Len() >= parcelBytes || i == len(events)-1 {
+			ids, lengths = append(ids, int64(w.nextPage)+int64(len(ids))), append(lengths, int64(parcel.Len()))
 			times, sizes, parcels = append(times, int64(w.now)), append(sizes, size), append(parcels, parcel.String())
 			parcel.Reset()
 			size = 0
 		}
 	}
-	w.inserts = append(w.inserts, db.Statement{Shape: insertEvents, Values: []db.Vector{{Ints: times}, {Ints: sizes}, {Texts: parcels}}})
+	w.inserts = append(w.inserts,
+		db.Statement{Shape: insertParcels, Values: []db.Vector{{Ints: ids}, {Ints: times}, {Ints: sizes}, {Texts: parcels}}},
+		db.Statement{Shape: insertUnnumbered, Values: []db.Vector{{Ints: ids}, {Ints: times}, {Ints: sizes}, {Ints: lengths}}})
 }
