@@ -1,0 +1,138 @@
+package webhook
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net"
+	"net/netip"
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/stockade/stockade/internal/shop"
+	"github.com/stockade/stockade/wire"
+)
+
+// Guard keeps whoever can register a webhook from reaching the network that Stockade runs in.
+type Guard struct {
+	// Allow lists the ranges that may be called although they are not public.
+	Allow []netip.Prefix
+}
+
+var (
+	nat64      = netip.MustParsePrefix("64:ff9b::/96")
+	sixToFour  = netip.MustParsePrefix("2002::/16")
+	globalIPv6 = netip.MustParsePrefix("2000::/3")
+	sharedIPv4 = netip.MustParsePrefix("100.64.0.0/10")
+	// reserved is the other ranges that are not routed on the internet.
+	reserved = []netip.Prefix{
+		netip.MustParsePrefix("0.0.0.0/8"), netip.MustParsePrefix("192.0.0.0/24"), netip.MustParsePrefix("192.0.2.0/24"),
+		netip.MustParsePrefix("192.88.99.0/24"), netip.MustParsePrefix("198.18.0.0/15"), netip.MustParsePrefix("198.51.100.0/24"),
+		netip.MustParsePrefix("203.0.113.0/24"), netip.MustParsePrefix("224.0.0.0/3"),
+		netip.MustParsePrefix("2001::/23"), netip.MustParsePrefix("2001:db8::/32"), netip.MustParsePrefix("3fff::/20"),
+	}
+)
+
+// ParseRange reads a CIDR range, or one address.
+func ParseRange(text string) (netip.Prefix, error) {
+	text = strings.TrimSpace(text)
+	prefix, err := netip.ParsePrefix(text)
+	if addr, notAddr := netip.ParseAddr(text); notAddr == nil {
+		prefix, err = addr.Prefix(addr.BitLen())
+	}
+	if err != nil {
+		return prefix, fmt.Errorf("%q is not an address or a CIDR range such as 10.0.0.0/8", text)
+	}
+	return prefix, nil
+}
+
+// Check refuses an address that is neither public nor allowed.
+func (g Guard) Check(addr netip.Addr) error {
+	addr = destination(addr)
+	kind := kindOf(addr)
+	if kind == "" || covers(g.Allow, addr) {
+		return nil
+	}
+	return fmt.Errorf("%s is a %s address, which webhooks may call only if --webhook-allow covers it", addr, kind)
+}
+
+// destination returns the IPv4 address that an IPv6 address stands for, if it stands for one.
+func destination(addr netip.Addr) netip.Addr {
+	addr = addr.WithZone("").Unmap()
+	switch bytes := addr.As16(); {
+	case nat64.Contains(addr):
+		return netip.AddrFrom4([4]byte(bytes[12:]))
+	case sixToFour.Contains(addr):
+		return netip.AddrFrom4([4]byte(bytes[2:]))
+	}
+	return addr
+}
+
+// kindOf returns "" for a public address.
+func kindOf(addr netip.Addr) string {
+	switch {
+	case addr.IsLoopback():
+		return "loopback"
+	case addr.IsPrivate(), sharedIPv4.Contains(addr):
+		return "private"
+	case addr.IsLinkLocalUnicast():
+		return "link-local"
+	case !addr.Is4() && !globalIPv6.Contains(addr), covers(reserved, addr):
+		return "reserved"
+	}
+	return ""
+}
+
+func covers(ranges []netip.Prefix, addr netip.Addr) bool {
+	return slices.ContainsFunc(ranges, func(r netip.Prefix) bool { return r.Contains(addr) })
+}
+
+// control checks the very address that a socket is about to connect to, whatever its name meant before.
+func (g Guard) control(_, address string, _ syscall.RawConn) error {
+	target, err := netip.ParseAddrPort(address)
+	if err != nil {
+		return err
+	}
+	return g.Check(target.Addr())
+}
+
+// numericHost is an address in a notation that only some resolvers read, such as 127.1 or 0x7f000001.
+var numericHost = regexp.MustCompile(`(?i)(^|\.)(\d+|0x[\da-f]*)\.?$`)
+
+// parseURL returns a receiver's URL. It looks nothing up.
+func parseURL(text string) (*url.URL, error) {
+	if err := shop.CheckText("url", text, wire.MaxURLChars); err != nil {
+		return nil, err
+	}
+	target, err := url.Parse(strings.TrimSpace(text))
+	if err != nil || (target.Scheme != "http" && target.Scheme != "https") || target.Hostname() == "" {
+		return nil, wire.Invalidf("url", "must be an http or https URL, such as https://shop.example/hooks")
+	}
+	if port, err := strconv.ParseUint(cmp.Or(target.Port(), "80"), 10, 16); err != nil || port == 0 {
+		return nil, wire.Invalidf("url", "must have a port from 1 to 65535")
+	}
+	if _, err := netip.ParseAddr(target.Hostname()); err != nil && numericHost.MatchString(target.Hostname()) {
+		return nil, wire.Invalidf("url", "must write an IPv4 address as four decimal numbers, and one that is not public needs --webhook-allow")
+	}
+	return target, nil
+}
+
+// checkHost tells a user now what every delivery would be told. A name that does not resolve yet may later.
+func (g Guard) checkHost(ctx context.Context, host string) error {
+	const lookupWithin = 2 * time.Second
+	ctx, cancel := context.WithTimeout(ctx, lookupWithin)
+	defer cancel()
+	if strings.HasSuffix("."+strings.TrimSuffix(strings.ToLower(host), "."), ".localhost") {
+		host = "localhost"
+	}
+	addrs, _ := net.DefaultResolver.LookupNetIP(ctx, "ip", host)
+	if len(addrs) == 0 || slices.ContainsFunc(addrs, func(addr netip.Addr) bool { return g.Check(addr) == nil }) {
+		return nil
+	}
+	return wire.Invalidf("url", "is refused: %v", g.Check(addrs[0]))
+}

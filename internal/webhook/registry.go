@@ -1,0 +1,271 @@
+package webhook
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/stockade/stockade/internal/db"
+	"github.com/stockade/stockade/internal/outbox"
+	"github.com/stockade/stockade/internal/query"
+	"github.com/stockade/stockade/internal/shop"
+	"github.com/stockade/stockade/wire"
+)
+
+// Registry is the operations on webhooks. All of them are for admin keys, as a URL can be a secret too.
+type Registry struct {
+	db    *db.DB
+	feed  *outbox.Feed
+	guard Guard
+}
+
+// NewRegistry returns the database's webhooks.
+func NewRegistry(database *db.DB, feed *outbox.Feed, guard Guard) *Registry {
+	return &Registry{database, feed, guard}
+}
+
+// Create registers a receiver for the events that commit from now on. The answer has its secret. The
+// idempotency key is optional, and lasts as long as the webhook.
+func (r *Registry) Create(ctx context.Context, key string, body wire.WebhookRequest) (created wire.Webhook, err error) {
+	wanted, err := r.check(ctx, key, body)
+	if err != nil {
+		return created, err
+	}
+	// Events that are still without a number are from before.
+	before, err := r.feed.Number(ctx)
+	if err != nil {
+		return created, err
+	}
+	err = r.db.Write(ctx, func(q db.Querier) error {
+		ends, err := outbox.Lock(q)
+		if err != nil {
+			return err
+		}
+		wanted.taken = max(before.Last, ends.Pruned)
+		h, err := insertHook(q, wanted)
+		if err == nil {
+			created, err = h.withSecret(q, ends.Last)
+		}
+		return err
+	})
+	return created, err
+}
+
+func (r *Registry) check(ctx context.Context, key string, body wire.WebhookRequest) (h hook, err error) {
+	if key != "" {
+		if h.key, err = shop.IdempotencyKey(key); err != nil {
+			return h, err
+		}
+	}
+	target, err := parseURL(body.URL)
+	if err != nil {
+		return h, err
+	}
+	for i, t := range body.Types {
+		if !slices.Contains(wire.EventTypes, t) {
+			return h, wire.Invalidf(fmt.Sprintf("types[%d]", i), "must be one of %v", wire.EventTypes)
+		}
+	}
+	h.url, h.types, h.status = target.String(), slices.Compact(slices.Sorted(slices.Values(body.Types))), wire.WebhookActive
+	return h, r.guard.checkHost(ctx, target.Hostname())
+}
+
+// insertHook returns the new webhook, or the one that its key has made. The feed's lock guards both checks.
+func insertHook(q db.Querier, h hook) (*hook, error) {
+	others, err := selectAll(q, hookColumns, "webhooks")
+	if err != nil {
+		return nil, err
+	}
+	for _, other := range others {
+		switch {
+		case h.key == "" || other.key != h.key:
+		case other.url == h.url && slices.Equal(other.types, h.types):
+			return other, nil
+		default:
+			return nil, wire.Problemf(wire.IdempotencyKeyReused, "This Idempotency-Key has made another webhook. Use a new key.")
+		}
+	}
+	if len(others) >= wire.MaxWebhooks {
+		problem := wire.Problemf(wire.InvalidRequest, "The limit is %d webhooks. Delete one first.", wire.MaxWebhooks)
+		problem.Limit = new(int64(wire.MaxWebhooks))
+		return nil, problem
+	}
+	now, err := q.Now()
+	if err != nil {
+		return nil, err
+	}
+	h.id = shop.FirstID(shop.Time(now))
+	h.rotate(shop.Time(now))
+	types, _ := json.Marshal(h.types) // they are known ones
+	_, err = q.Exec("insert into webhooks ("+hookColumns.Names()+") values (?, ?, ?, ?, '[]', 'active', 0, 0, 0, 0)",
+		int64(h.id), h.key, h.url, string(types))
+	if err != nil {
+		return nil, err
+	}
+	return &h, h.save(q)
+}
+
+func (h *hook) withSecret(q db.Querier, lastSeq int64) (wire.Webhook, error) {
+	resource, err := h.resource(q, lastSeq)
+	resource.Secret = h.secrets[0].Text
+	return resource, err
+}
+
+// List returns the webhooks, oldest first.
+func (r *Registry) List(ctx context.Context, paging query.Paging) (wire.Page[wire.Webhook], error) {
+	return pageOf(ctx, r, paging, kind, hookColumns, "webhooks where id > ? order by id", nil,
+		func(h *hook) int64 { return int64(h.id) },
+		func(q db.Querier, h *hook) (wire.Webhook, error) { return h.resource(q, r.feed.Known().Last) })
+}
+
+// Get returns a webhook.
+func (r *Registry) Get(ctx context.Context, id string) (found wire.Webhook, err error) {
+	err = r.db.Read(ctx, func(q db.Querier) error {
+		h, _, err := loadHook(q, parseID(id))
+		if err == nil {
+			found, err = h.resource(q, r.feed.Known().Last)
+		}
+		return err
+	})
+	return found, orNotFound(err, id)
+}
+
+// Delete removes a webhook with whatever it was still owed, and returns it as it was.
+func (r *Registry) Delete(ctx context.Context, id string) (deleted wire.Webhook, err error) {
+	err = r.change(ctx, id, func(q db.Querier, h *hook, _ shop.Time, ends outbox.Ends) (err error) {
+		if deleted, err = h.resource(q, ends.Last); err != nil {
+			return err
+		}
+		if _, err = q.Exec("delete from deliveries where webhook = ?", int64(h.id)); err == nil {
+			_, err = q.Exec("delete from webhooks where id = ?", int64(h.id))
+		}
+		return err
+	})
+	return deleted, err
+}
+
+// Rotate gives a webhook a new secret, which the answer has. The old one signs beside it for a day.
+func (r *Registry) Rotate(ctx context.Context, id string) (rotated wire.Webhook, err error) {
+	err = r.change(ctx, id, func(q db.Querier, h *hook, now shop.Time, ends outbox.Ends) (err error) {
+		h.rotate(now)
+		if err = h.save(q); err == nil {
+			rotated, err = h.withSecret(q, ends.Last)
+		}
+		return err
+	})
+	return rotated, err
+}
+
+// Deliveries lists a webhook's deliveries that have failed, oldest first. The status may be empty.
+func (r *Registry) Deliveries(ctx context.Context, id string, status wire.DeliveryStatus, paging query.Paging) (wire.Page[wire.Delivery], error) {
+	condition, known := map[wire.DeliveryStatus]string{
+		"": "attempts > 0", wire.DeliveryRetrying: "attempts > 0 and due_at > 0", wire.DeliveryFailed: "due_at = 0",
+	}[status]
+	if !known {
+		return wire.Page[wire.Delivery]{}, wire.Invalidf("status", "must be retrying or failed")
+	}
+	if _, err := r.Get(ctx, id); err != nil {
+		return wire.Page[wire.Delivery]{}, err
+	}
+	return pageOf(ctx, r, paging, "dlv", deliveryColumns,
+		"deliveries where webhook = ? and "+condition+" and seq > ? order by seq", []any{int64(parseID(id))},
+		func(d *delivery) int64 { return d.seq },
+		func(_ db.Querier, d *delivery) (wire.Delivery, error) { return d.resource(), nil })
+}
+
+// Replay makes failed and retrying deliveries due now, with three more days of retries. A webhook that
+// had stopped goes on from where it was, or from the oldest event that is kept.
+func (r *Registry) Replay(ctx context.Context, id string, body wire.ReplayRequest) (result wire.ReplayResult, err error) {
+	err = r.change(ctx, id, func(q db.Querier, h *hook, now shop.Time, ends outbox.Ends) (err error) {
+		statement := "update deliveries set due_at = ?, first_failed_at = 0, holder = 0 where webhook = ? and attempts > 0"
+		args := []any{int64(now), int64(h.id)}
+		if body.Seq != nil {
+			statement, args = statement+" and seq = ?", append(args, *body.Seq)
+		}
+		if result.Replayed, err = q.Exec(statement, args...); err != nil {
+			return err
+		}
+		if body.Seq != nil && result.Replayed == 0 {
+			return shop.NotFound("failed delivery", strconv.FormatInt(*body.Seq, 10))
+		}
+		h.status, h.taken = wire.WebhookActive, max(h.taken, ends.Pruned)
+		h.recover()
+		return h.save(q)
+	})
+	return result, err
+}
+
+// change runs do on a locked webhook. The feed is locked too, so that nothing is pruned meanwhile.
+func (r *Registry) change(ctx context.Context, id string, do func(db.Querier, *hook, shop.Time, outbox.Ends) error) error {
+	return orNotFound(r.db.Write(ctx, func(q db.Querier) error {
+		ends, err := outbox.Lock(q)
+		if err != nil {
+			return err
+		}
+		h, now, err := lockHook(q, parseID(id))
+		if err != nil {
+			return err
+		}
+		return do(q, h, now, ends)
+	}), id)
+}
+
+// parseID returns 0, which no webhook has, for what is not an id.
+func parseID(text string) shop.ID {
+	if id, ok := kind.Parse(text); ok {
+		return id
+	}
+	return 0
+}
+
+func orNotFound(err error, id string) error {
+	if errors.Is(err, errNoHook) {
+		return shop.NotFound("webhook", id)
+	}
+	return err
+}
+
+// pageOf lists rows by a rising integer key, which is the last argument of from.
+func pageOf[R, T any](
+	ctx context.Context, r *Registry, paging query.Paging, list shop.Kind, columns db.Columns[R], from string, args []any,
+	key func(*R) int64, resource func(db.Querier, *R) (T, error),
+) (wire.Page[T], error) {
+	page := wire.Page[T]{Items: []T{}}
+	limit := cmp.Or(paging.Limit, wire.DefaultPageSize)
+	after, ok := list.Parse(paging.Cursor)
+	if !ok && paging.Cursor != "" {
+		return page, wire.Invalidf("cursor", "is not one that this list returned")
+	}
+	err := r.db.Read(ctx, func(q db.Querier) error {
+		rows, err := selectAll(q, columns, from+" limit ?", append(args, int64(after), limit+1)...)
+		if err != nil {
+			return err
+		}
+		if len(rows) > limit {
+			rows, page.NextCursor = rows[:limit], new(list.Format(shop.ID(key(rows[limit-1]))))
+		}
+		for _, row := range rows {
+			item, err := resource(q, row)
+			if err != nil {
+				return err
+			}
+			page.Items = append(page.Items, item)
+		}
+		return nil
+	})
+	return page, err
+}
+
+func selectAll[R any](q db.Querier, columns db.Columns[R], from string, args ...any) (rows []*R, err error) {
+	err = q.Each(func(from db.Row) error {
+		row, err := columns.Decode(from)
+		rows = append(rows, row)
+		return err
+	}, "select "+columns.Names()+" from "+from, args...)
+	return rows, err
+}
