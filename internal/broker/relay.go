@@ -1,0 +1,184 @@
+package broker
+
+import (
+	"context"
+	"errors"
+	"math"
+	"math/rand/v2"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/stockade/stockade/internal/background"
+	"github.com/stockade/stockade/internal/db"
+	"github.com/stockade/stockade/internal/outbox"
+)
+
+const (
+	// One instance publishes at a time, which keeps the feed's order. lease is how soon another takes
+	// over from a dead one.
+	lease = 6 * time.Second
+	// recordEvery is how often progress is committed. What a crash repeats, the broker drops by its id.
+	recordEvery = 500 * time.Millisecond
+	publishSize = 1000
+)
+
+// Follower keeps the events that the broker is owed, also on instances that run without it.
+var Follower = outbox.Follower{Position: position}
+
+func position(q db.Querier) (int64, error) {
+	published := int64(outbox.NothingOwed)
+	err := q.Each(func(row db.Row) error {
+		published = row.Int(0)
+		return nil
+	}, "select published_seq from nats_relay")
+	return published, err
+}
+
+// Lag returns the age of the oldest event that the broker is owed.
+func Lag(ctx context.Context, database *db.DB) (lag time.Duration, err error) {
+	err = database.Read(ctx, func(q db.Querier) error {
+		published, err := position(q)
+		if err == nil {
+			lag, err = outbox.Lag(q, published)
+		}
+		return err
+	})
+	return lag, err
+}
+
+// Forget ends what the broker is owed.
+func Forget(ctx context.Context, database *db.DB) error {
+	return database.Write(ctx, func(q db.Querier) error {
+		_, err := q.Exec("delete from nats_relay")
+		return err
+	})
+}
+
+// startOwing makes the broker a follower from the feed's present end, unless it is one already.
+func (b *Broker) startOwing(ctx context.Context) error {
+	if _, err := b.feed.Number(ctx); err != nil {
+		return err
+	}
+	return b.db.Write(ctx, func(q db.Querier) error {
+		ends, err := outbox.Lock(q)
+		if err != nil {
+			return err
+		}
+		if published, err := position(q); err != nil || published != outbox.NothingOwed {
+			return err
+		}
+		_, err = q.Exec("insert into nats_relay (id, published_seq, holder, held_until) values (1, ?, 0, 0)", ends.Last)
+		return err
+	})
+}
+
+// relay is this instance's part in publishing the feed.
+type relay struct {
+	*Broker
+	holder int64
+	// published is the last event that the broker is known to have.
+	published int64
+}
+
+// PublishEvents publishes the feed until ctx ends. It writes nothing while there is nothing to publish.
+func (b *Broker) PublishEvents(ctx context.Context) {
+	r := &relay{Broker: b, holder: 1 + rand.Int64N(math.MaxInt64)}
+	b.repeat(ctx, "publish events to NATS", func(jetstream.Consumer) error { return r.takeTurn(ctx) })
+}
+
+// takeTurn waits for events, and publishes until they stop coming, unless another instance does.
+func (r *relay) takeTurn(ctx context.Context) error {
+	if !r.feed.Await(ctx, r.published, time.Minute) {
+		return nil
+	}
+	free, err := r.look(ctx)
+	if err != nil || r.published >= r.feed.Known().Last {
+		return err
+	}
+	if free {
+		free, err = r.record(ctx, lease)
+	}
+	if err != nil || !free {
+		background.Pause(ctx, recordEvery)
+		return err
+	}
+	err = r.publishWhileBusy(ctx)
+	last, cancel := context.WithTimeout(context.WithoutCancel(ctx), answerWithin)
+	defer cancel()
+	_, releaseErr := r.record(last, 0)
+	return errors.Join(err, releaseErr)
+}
+
+// look learns how far the others have come, and reports whether none of them is publishing.
+func (r *relay) look(ctx context.Context) (free bool, err error) {
+	owed := false
+	err = r.db.Poll(ctx, func(q db.Querier) error {
+		return q.Each(func(row db.Row) error {
+			owed, free = true, row.Int(1) == r.holder || row.Int(2) <= row.Int(3)
+			r.published = max(r.published, row.Int(0))
+			return nil
+		}, "select published_seq, holder, held_until, $NOW from nats_relay")
+	})
+	if err == nil && !owed {
+		err = errors.New("another instance was started with --forget-nats, so restart this one")
+	}
+	return free, err
+}
+
+// record commits the progress, and takes or keeps the lease for that long, if no other instance has it.
+func (r *relay) record(ctx context.Context, keep time.Duration) (held bool, err error) {
+	var published int64
+	err = r.db.Write(ctx, func(q db.Querier) error {
+		if _, err := q.Exec("update nats_relay set published_seq = ? where published_seq < ?", r.published, r.published); err != nil {
+			return err
+		}
+		matched, err := q.Exec("update nats_relay set holder = ?, held_until = $NOW + ? where holder = ? or held_until <= $NOW",
+			r.holder, keep.Microseconds(), r.holder)
+		if held = matched == 1; held {
+			published, err = position(q)
+		}
+		return err
+	})
+	if err == nil {
+		r.published = max(r.published, published)
+	}
+	return held, err
+}
+
+func (r *relay) publishWhileBusy(ctx context.Context) error {
+	for recorded := time.Now(); ctx.Err() == nil && r.feed.Await(ctx, r.published, recordEvery); {
+		if err := r.publishNext(ctx); err != nil {
+			return err
+		}
+		if time.Since(recorded) >= recordEvery {
+			if held, err := r.record(ctx, lease); err != nil || !held {
+				return err
+			}
+			recorded = time.Now()
+		}
+	}
+	return nil
+}
+
+func (r *relay) publishNext(ctx context.Context) error {
+	next, err := r.feed.Read(ctx, r.published, publishSize)
+	if err != nil {
+		return err
+	}
+	messages := make([]*nats.Msg, len(next))
+	for i, event := range next {
+		message := newMessage(r.subject(events, string(event.Type())), event.ID(), event.JSON())
+		// One that can never be stored would hold up all the rest.
+		if !r.fits(message.Data) {
+			message.Data = event.WithoutData()
+			message.Header.Set(TruncatedHeader, "true")
+		}
+		messages[i] = message
+	}
+	stored, err := r.publish(messages)
+	r.published += int64(stored)
+	r.relayed.Add(int64(stored))
+	return err
+}
