@@ -8,12 +8,16 @@ import (
 	"runtime"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/alecthomas/kong"
 
+	"github.com/stockade/stockade/internal/broker"
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/engine"
+	"github.com/stockade/stockade/internal/outbox"
 	"github.com/stockade/stockade/internal/server"
+	"github.com/stockade/stockade/internal/webhook"
 )
 
 // heapFloor is never touched, so it is not resident. It makes the collector wait for that much more
@@ -29,6 +33,12 @@ type serveCommand struct {
 	QueueSize     int    `default:"${queue}" help:"How many small orders may wait. Past that the answer is 503."`
 	Currency      string `placeholder:"CODE" help:"The ISO 4217 currency, set once. Only decimal prices need it."`
 	AdminKey      string `placeholder:"KEY" help:"An admin key of your own, of 16 characters or more. Prefer the variable, which ps does not show."`
+
+	EventRetention time.Duration `default:"${retention}" help:"How long events are kept, unless a delivery is still owed."`
+	WebhookAllow   []string      `placeholder:"CIDR" help:"Loopback, private or link-local ranges that webhooks may call."`
+	NATS           string        `name:"nats" placeholder:"URL" help:"The nats:// server, with JetStream, that gets the events and queues orders and claims."`
+	NATSPrefix     string        `name:"nats-prefix" default:"${prefix}" help:"What this shop's subjects and streams begin with."`
+	ForgetNATS     bool          `name:"forget-nats" help:"Stop keeping events for a broker that this shop no longer uses."`
 }
 
 func serveVars() kong.Vars {
@@ -39,27 +49,49 @@ func serveVars() kong.Vars {
 	return kong.Vars{
 		"strategies":  strings.Join(names, ", "),
 		"connections": strconv.Itoa(db.DefaultConnections),
+		"retention":   strconv.Itoa(int(outbox.DefaultRetention.Hours())) + "h",
+		"prefix":      broker.DefaultPrefix,
 		"queue":       strconv.Itoa(engine.DefaultQueueSize),
 	}
 }
 
+func (c *serveCommand) config() (server.Config, error) {
+	config := server.Config{
+		DB: c.DB, Connections: c.DBConnections, Listen: c.Listen, Currency: c.Currency, AdminKey: c.AdminKey, Version: version(),
+		Engine:    engine.Options{QueueSize: c.QueueSize, Redis: c.Redis},
+		Retention: c.EventRetention, NATS: broker.Options{URL: c.NATS, Prefix: c.NATSPrefix}, ForgetNATS: c.ForgetNATS,
+	}
+	switch {
+	case c.DBConnections < 1 || c.QueueSize < 1:
+		return config, errors.New("--db-connections and --queue-size must be at least 1")
+	case c.EventRetention < time.Second:
+		return config, errors.New("--event-retention must be at least 1s")
+	case c.ForgetNATS && c.NATS != "":
+		return config, errors.New("--forget-nats cannot go with --nats")
+	}
+	for _, text := range c.WebhookAllow {
+		allowed, err := webhook.ParseRange(text)
+		if err != nil {
+			return config, fmt.Errorf("--webhook-allow: %w", err)
+		}
+		config.WebhookAllow = append(config.WebhookAllow, allowed)
+	}
+	var err error
+	config.Engine.Strategy, err = engine.StrategyNamed(c.Strategy)
+	return config, err
+}
+
 func (c *serveCommand) Run(ctx context.Context) error {
-	strategy, err := engine.StrategyNamed(c.Strategy)
+	config, err := c.config()
 	if err != nil {
 		return err
-	}
-	if c.DBConnections < 1 || c.QueueSize < 1 {
-		return errors.New("--db-connections and --queue-size must be at least 1")
 	}
 	defer runtime.KeepAlive(make([]byte, heapFloor))
-	instance, err := server.Start(ctx, server.Config{
-		DB: c.DB, Connections: c.DBConnections, Listen: c.Listen, Currency: c.Currency, AdminKey: c.AdminKey, Version: version(),
-		Engine: engine.Options{Strategy: strategy, QueueSize: c.QueueSize, Redis: c.Redis},
-	})
+	instance, err := server.Start(ctx, config)
 	if err != nil {
 		return err
 	}
-	slog.Info("serving", "url", instance.URL, "database", instance.DB.Engine(), "strategy", strategy.Name, "version", version())
+	slog.Info("serving", "url", instance.URL, "database", instance.DB.Engine(), "strategy", config.Engine.Strategy.Name, "version", config.Version)
 	if instance.FirstKey != "" {
 		fmt.Printf(welcome, instance.FirstKey, instance.URL)
 	}

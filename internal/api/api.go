@@ -14,15 +14,19 @@ import (
 
 	"github.com/stockade/stockade/internal/auth"
 	"github.com/stockade/stockade/internal/ops"
+	"github.com/stockade/stockade/internal/outbox"
+	"github.com/stockade/stockade/internal/webhook"
 	"github.com/stockade/stockade/wire"
 )
 
 // Options is what the API serves, and with what.
 type Options struct {
-	Service *ops.Service
-	Keys    *auth.Checker
-	Version string
-	Log     *slog.Logger
+	Service  *ops.Service
+	Feed     *outbox.Feed
+	Webhooks *webhook.Registry
+	Keys     *auth.Checker
+	Version  string
+	Log      *slog.Logger
 	// Observe, if set, is told of each answered request. The code is "" for a success.
 	Observe func(operation string, code wire.Code, took time.Duration)
 }
@@ -52,20 +56,20 @@ func New(opts Options) *API {
 func (a *API) Mount(pattern string, handler http.Handler) { a.mux.Handle(pattern, handler) }
 
 func (a *API) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if r.URL.RawPath != "" || strings.Contains(r.URL.Path, "/.") {
+	if r.URL.RawPath != "" || strings.Contains(r.URL.Path, "/.") || strings.Contains(r.URL.Path, "//") {
 		shieldIdentifiers(r)
 	}
 	a.mux.ServeHTTP(w, r)
 }
 
-// shieldIdentifiers keeps the router from taking the identifiers ".", ".." and "/" for path syntax.
+// shieldIdentifiers keeps the router from taking the identifiers ".", "..", "/" and "" for path syntax.
 // It puts a space before them, which is trimmed from every identifier.
 func shieldIdentifiers(r *http.Request) {
 	raw := strings.Split(r.URL.EscapedPath(), "/")
 	plain := make([]string, len(raw))
 	for i, segment := range raw {
 		plain[i] = unescape(segment)
-		if plain[i] == "." || plain[i] == ".." || plain[i] == "/" {
+		if plain[i] == "." || plain[i] == ".." || plain[i] == "/" || (plain[i] == "" && i > 1 && i < len(raw)-1) {
 			raw[i], plain[i] = "%20"+segment, " "+plain[i]
 		}
 	}

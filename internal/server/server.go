@@ -1,4 +1,4 @@
-// Package server wires one instance together: its database, engine and HTTP listener.
+// Package server wires one instance together: its database, engine, deliveries and HTTP listener.
 package server
 
 import (
@@ -9,14 +9,20 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"net/netip"
+	"sync"
 	"time"
 
 	"github.com/stockade/stockade/internal/api"
 	"github.com/stockade/stockade/internal/auth"
+	"github.com/stockade/stockade/internal/broker"
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/engine"
+	"github.com/stockade/stockade/internal/metrics"
 	"github.com/stockade/stockade/internal/ops"
+	"github.com/stockade/stockade/internal/outbox"
 	"github.com/stockade/stockade/internal/store"
+	"github.com/stockade/stockade/internal/webhook"
 )
 
 // shutdownWithin is longer than any accepted request can take, and shorter than the 30 s after which
@@ -32,8 +38,14 @@ type Config struct {
 	Currency    string
 	// AdminKey is stored as an admin key. Without it, a first start issues one.
 	AdminKey string
-	Version  string
-	Log      *slog.Logger
+	// Retention is how long events are kept.
+	Retention    time.Duration
+	WebhookAllow []netip.Prefix
+	NATS         broker.Options
+	// ForgetNATS lets go of the events that a broker used earlier is still owed.
+	ForgetNATS bool
+	Version    string
+	Log        *slog.Logger
 }
 
 // Server is a running instance.
@@ -45,16 +57,24 @@ type Server struct {
 	DB       *db.DB
 	Engine   *engine.Engine
 	Service  *ops.Service
+	Feed     *outbox.Feed
+	Webhooks *webhook.Registry
+	Metrics  *metrics.Metrics
 	// Failed receives the error if the listener fails.
 	Failed <-chan error
 
-	http *http.Server
+	// broker is nil without NATS.
+	broker *broker.Broker
+	http   *http.Server
+	// life ends as soon as Close begins.
+	life    context.Context
+	endLife context.CancelFunc
+	loops   sync.WaitGroup
 }
 
 // Start returns once the instance answers requests.
 func Start(ctx context.Context, config Config) (_ *Server, err error) {
 	config.Log = cmp.Or(config.Log, slog.Default())
-	config.Engine.Log = config.Log
 	// The port comes first: a start that then failed would have used up the one showing of the first key.
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", config.Listen)
 	if err != nil {
@@ -64,27 +84,48 @@ func Start(ctx context.Context, config Config) (_ *Server, err error) {
 	if s.DB, err = db.Open(ctx, config.DB, db.Options{Connections: config.Connections}); err != nil {
 		return nil, errors.Join(fmt.Errorf("opening the database: %w", err), listener.Close())
 	}
-	if s.Engine, err = engine.Start(s.DB, config.Engine); err != nil {
-		return nil, errors.Join(err, listener.Close(), s.DB.Close())
+	s.life, s.endLife = context.WithCancel(context.Background())
+	if err := s.assemble(ctx, config); err != nil {
+		return nil, errors.Join(err, listener.Close(), s.stop())
 	}
-	if err := s.prepare(ctx, config); err != nil {
-		s.Engine.Close()
-		return nil, errors.Join(err, listener.Close(), s.DB.Close())
-	}
+	s.startDeliveries(config)
 
-	s.Service = ops.New(s.DB, s.Engine)
-	handler := api.New(api.Options{Service: s.Service, Keys: auth.NewChecker(s.DB), Version: config.Version, Log: config.Log})
+	handler := api.New(api.Options{
+		Service: s.Service, Feed: s.Feed, Webhooks: s.Webhooks, Keys: auth.NewChecker(s.DB),
+		Version: config.Version, Log: config.Log, Observe: s.Metrics.Request,
+	})
+	handler.MountForKeys("GET /metrics", "metrics", auth.Read, s.Metrics.Handler())
 	s.mountConsole(handler, config)
 	s.serve(listener, handler, config.Log)
 	return s, nil
 }
 
-func (s *Server) prepare(ctx context.Context, config Config) (err error) {
+// assemble makes the parts that can fail. The first key comes last, for the same reason as the port comes first.
+func (s *Server) assemble(ctx context.Context, config Config) (err error) {
+	s.Feed = outbox.NewFeed(s.DB)
+	s.Webhooks = webhook.NewRegistry(s.DB, s.Feed, webhook.Guard{Allow: config.WebhookAllow})
+	s.Metrics = metrics.New(config.Version, config.Log, s.deliveryHealth)
+
+	config.Engine.Log, config.Engine.Observer = config.Log, s.observer(config.Engine.Observer)
+	if s.Engine, err = engine.Start(s.DB, config.Engine); err != nil {
+		return err
+	}
+	s.Metrics.WatchEngine(s.Engine.Stats)
+	s.Service = ops.New(s.DB, s.Engine)
+	s.Service.Observe = s.Metrics.Outcome
+
 	if config.Currency != "" {
 		if err := store.SetCurrency(ctx, s.DB, config.Currency); err != nil {
 			return err
 		}
 	}
+	if err := s.connectBroker(ctx, config); err != nil {
+		return err
+	}
+	return s.storeAdminKey(ctx, config)
+}
+
+func (s *Server) storeAdminKey(ctx context.Context, config Config) (err error) {
 	if config.AdminKey == "" {
 		s.FirstKey, err = auth.IssueFirst(ctx, s.DB)
 		return err
@@ -95,6 +136,9 @@ func (s *Server) prepare(ctx context.Context, config Config) (err error) {
 	}
 	return err
 }
+
+// background runs a loop, which must return soon after its context ends. The database outlives it.
+func (s *Server) background(loop func(context.Context)) { s.loops.Go(func() { loop(s.life) }) }
 
 func (s *Server) serve(listener net.Listener, handler http.Handler, log *slog.Logger) {
 	s.http = &http.Server{
@@ -114,11 +158,23 @@ func (s *Server) serve(listener net.Listener, handler http.Handler, log *slog.Lo
 	}()
 }
 
-// Close stops listening, finishes the requests that were accepted, and closes the database.
+// Close ends the long polls, finishes the requests that were accepted, and closes the database.
 func (s *Server) Close() error {
+	s.endLife()
 	ctx, cancel := context.WithTimeout(context.Background(), shutdownWithin)
 	defer cancel()
-	err := s.http.Shutdown(ctx)
-	s.Engine.Close()
-	return errors.Join(err, s.DB.Close())
+	return errors.Join(s.http.Shutdown(ctx), s.stop())
+}
+
+// stop ends whichever parts have started.
+func (s *Server) stop() error {
+	s.endLife()
+	s.loops.Wait()
+	if s.broker != nil {
+		s.broker.Close()
+	}
+	if s.Engine != nil {
+		s.Engine.Close()
+	}
+	return s.DB.Close()
 }
