@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math/rand/v2"
@@ -19,13 +20,20 @@ const maxBatch = shop.IDsPerMoment / 2
 // cycle is one transaction: load, decide, store.
 type cycle struct {
 	jobs  []*job
+	guard Guard
 	set   *workset.Set
 	stuck *store.Stuck
+	now   shop.Time
 	// decisions has one for each job. None may be told before the commit, not even a refusal: it
 	// may rest on a neighbour's change.
 	decisions []decision
 	// storing says that the error, if there is one, came after the rows were loaded.
 	storing bool
+
+	serial  int64
+	start   time.Time
+	loading time.Duration
+	tracer  func(Step)
 }
 
 type decision struct {
@@ -33,28 +41,72 @@ type decision struct {
 	verdict workset.Verdict
 }
 
-func (e *Engine) runCycle(jobs []*job, l lane) (c *cycle, err error) {
-	c = &cycle{jobs: jobs, set: &workset.Set{}, stuck: e.side.stuck.Load()}
-	report, start := Transaction{Commands: len(jobs)}, time.Now()
+func (e *Engine) runCycle(jobs []*job, guard Guard, lockWait time.Duration) (c *cycle, err error) {
+	c = &cycle{
+		jobs: jobs, guard: guard, set: &workset.Set{}, stuck: e.side.stuck.Load(),
+		serial: e.counters.transactions.Add(1), start: time.Now(), tracer: e.Trace,
+	}
 	defer func() {
 		// One bad command must not take the process, and its neighbours, with it.
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 		}
-		report.Took, report.Err = time.Since(start), err
-		e.observe(report)
+		took := time.Since(c.start)
+		e.observe(Transaction{Commands: len(jobs), Loading: cmp.Or(c.loading, took), Took: took, Err: err})
+		c.traceEnd(err)
 	}()
 	// The transaction serves many callers, so none of their contexts may end it.
-	return c, e.db.Batch(context.Background(), db.BatchOptions{LockWait: l.lockWait}, func(batch db.Batch) error {
-		now, err := store.Load(batch, c.set, store.LoadOptions{Lock: l.guard.Lock, Stuck: c.stuck}, c.needs)
-		report.Loading = time.Since(start)
-		if err != nil {
+	ctx, writing := context.Background(), db.BatchOptions{LockWait: lockWait}
+	if !guard.Lock && e.db.Engine() == db.SQLite {
+		// To begin a write there is to lock everything, so a guard that reads without locks reads a snapshot first.
+		if err := e.db.Batch(ctx, db.BatchOptions{LockWait: lockWait, ReadOnly: true}, c.read); err != nil || !c.set.Changed() {
+			return c, err
+		}
+		c.beforeWrite()
+		return c, e.db.Batch(ctx, writing, c.write)
+	}
+	return c, e.db.Batch(ctx, writing, func(batch db.Batch) error {
+		switch err := c.read(batch); {
+		case err != nil:
+			return err
+		case c.set.Changed():
+			c.beforeWrite()
+			return c.write(batch)
+		case guard.CheckVersions:
+			return store.Recheck(batch, c.set)
+		}
+		return nil
+	})
+}
+
+// read loads the jobs' rows, and decides.
+func (c *cycle) read(batch db.Batch) (err error) {
+	if c.guard.unordered {
+		if err := c.lockAsListed(batch); err != nil {
 			return err
 		}
-		c.decide(now)
-		c.storing = true
-		return store.Commit(batch, c.set, now, store.CommitOptions{CheckVersions: l.guard.CheckVersions})
-	})
+	}
+	c.now, err = store.Load(batch, c.set, store.LoadOptions{Lock: c.guard.Lock, Stuck: c.stuck}, c.needs)
+	c.loading = time.Since(c.start)
+	if err != nil {
+		return err
+	}
+	c.trace(Loaded)
+	c.decide()
+	return nil
+}
+
+func (c *cycle) beforeWrite() {
+	c.storing = true
+	if decided := c.jobs[0].decided; decided != nil {
+		c.trace(Unlocked)
+		decided()
+	}
+	c.trace(Committing)
+}
+
+func (c *cycle) write(batch db.Batch) error {
+	return store.Commit(batch, c.set, c.now, store.CommitOptions{CheckVersions: c.guard.CheckVersions})
 }
 
 func (c *cycle) needs() {
@@ -66,11 +118,11 @@ func (c *cycle) needs() {
 	}
 }
 
-func (c *cycle) decide(now shop.Time) {
+func (c *cycle) decide() {
 	c.decisions = make([]decision, len(c.jobs))
-	firstID := shop.FirstID(now) + rand.N[shop.ID](maxBatch)
+	firstID := shop.FirstID(c.now) + rand.N[shop.ID](maxBatch)
 	for i, j := range c.jobs {
-		result := c.decideOne(j, shop.Moment{Now: now, ID: firstID + shop.ID(i), Actor: j.Actor})
+		result := c.decideOne(j, shop.Moment{Now: c.now, ID: firstID + shop.ID(i), Actor: j.Actor})
 		verdict := c.set.Verdict()
 		c.decisions[i] = decision{result, verdict}
 		if verdict != workset.Complete || result.Changes == nil {

@@ -30,7 +30,9 @@ type Options struct {
 	// NoExpiry leaves overdue holds to other instances, for a process that serves no orders.
 	NoExpiry bool
 	Observer Observer
-	Log      *slog.Logger
+	// Trace, if set, is called by each transaction at each of its points, and holds it up until it returns.
+	Trace func(Step)
+	Log   *slog.Logger
 }
 
 // Engine runs commands on one database. Any number of engines can share that database.
@@ -40,6 +42,10 @@ type Engine struct {
 	queue    *queue
 	side     *sideLane
 	counters counters
+	// redis is nil unless the strategy needs it.
+	redis *redisLocks
+	// inProcess holds the locks of UnlockBeforeCommit.
+	inProcess sync.Map
 
 	stopSweeper, stopSide context.CancelFunc
 	sweeper, workers      sync.WaitGroup
@@ -54,6 +60,12 @@ func Start(database *db.DB, opts Options) (*Engine, error) {
 	opts.Log = cmp.Or(opts.Log, slog.Default())
 	e := &Engine{db: database, Options: opts, queue: newQueue(opts.QueueSize)}
 	e.side = &sideLane{engine: e}
+	if opts.Strategy.NeedsRedis {
+		var err error
+		if e.redis, err = openRedis(database, opts); err != nil {
+			return nil, err
+		}
+	}
 
 	for range opts.Strategy.Lanes(database.Writers()) {
 		e.workers.Go(e.runLane)
@@ -75,6 +87,9 @@ func (e *Engine) Close() {
 	e.queue.drain()
 	e.stopSide()
 	e.workers.Wait()
+	if e.redis != nil {
+		_ = e.redis.Close() // every lock has been released
+	}
 }
 
 // Request is a command and how to run it.
@@ -130,6 +145,9 @@ func (e *Engine) DoAll(ctx context.Context, requests []Request) []Result {
 
 func (e *Engine) await(ctx context.Context, jobs []*job) {
 	done := begin(ctx, jobs)
+	if e.Strategy.wrap != nil && e.runWrapped(jobs[0]) {
+		return
+	}
 	if refusal := e.queue.admit(jobs); refusal != nil {
 		fail(jobs, refusal)
 		return

@@ -27,7 +27,11 @@ type job struct {
 	arrived time.Time
 	// impatient jobs fail rather than wait for a stuck row.
 	impatient bool
-	reloads   int
+	// guard, if set, overrules the lane's for the job's transaction.
+	guard *Guard
+	// decided, if set, is called between the decision and the commit.
+	decided func()
+	reloads int
 
 	result Result
 	done   *sync.WaitGroup

@@ -17,6 +17,9 @@ const (
 	reconnects = 3
 	maxReloads = 20
 	maxBackoff = 20 * time.Millisecond
+	// lockAfter is how many races a transaction loses before it locks its rows. On a hot row somebody
+	// always loses, and a slow or large transaction would lose every time.
+	lockAfter = 10
 )
 
 // lane is how a goroutine runs its transactions.
@@ -29,6 +32,9 @@ type lane struct {
 
 func (e *Engine) runLane() {
 	l := lane{guard: e.Strategy.Guard, lockWait: laneLockWait}
+	if l.guard.unordered {
+		l.lockWait = db.LockWait // PostgreSQL looks for a deadlock only after a second
+	}
 	for {
 		jobs := e.queue.take(e.Strategy.BatchWeight)
 		if len(jobs) == 0 {
@@ -38,13 +44,26 @@ func (e *Engine) runLane() {
 	}
 }
 
+// guardFor returns the guard of the jobs' next transaction.
+func (l lane) guardFor(jobs []*job, attempt int) Guard {
+	for _, j := range jobs {
+		if j.guard != nil {
+			return *j.guard
+		}
+	}
+	if l.guard.CheckVersions && attempt > lockAfter {
+		return Locking
+	}
+	return l.guard
+}
+
 // settle runs the cycle until every job is answered or has moved to the side lane.
 func (e *Engine) settle(jobs []*job, l lane) {
 	for attempt := 1; ; attempt++ {
 		if jobs = failOlder(jobs, longestWait, errWaitedLong); len(jobs) == 0 {
 			return
 		}
-		c, err := e.runCycle(jobs, l)
+		c, err := e.runCycle(jobs, l.guardFor(jobs, attempt), l.lockWait)
 		switch {
 		case err == nil:
 			e.answer(c, l)
@@ -52,7 +71,7 @@ func (e *Engine) settle(jobs []*job, l lane) {
 
 		case errors.Is(err, db.ErrConflict), errors.Is(err, db.ErrDeadlock):
 			if attempt >= e.Strategy.Attempts {
-				fail(jobs, errContended)
+				e.split(jobs, l, errContended)
 				return
 			}
 			time.Sleep(backoff(attempt))
@@ -73,17 +92,22 @@ func (e *Engine) settle(jobs []*job, l lane) {
 				return
 			}
 
-		case len(jobs) == 1:
-			fail(jobs, err)
-			return
-
-		default: // one bad command must not fail its neighbours
-			e.settle(jobs[:len(jobs)/2], l)
-			e.settle(jobs[len(jobs)/2:], l)
+		default:
+			e.split(jobs, l, err)
 			return
 		}
 		e.counters.retries.Add(1)
 	}
+}
+
+// split halves the jobs until the one that causes the error is alone, so that it does not fail its neighbours.
+func (e *Engine) split(jobs []*job, l lane, err error) {
+	if len(jobs) == 1 {
+		fail(jobs, err)
+		return
+	}
+	e.settle(jobs[:len(jobs)/2], l)
+	e.settle(jobs[len(jobs)/2:], l)
 }
 
 // backoff is random, so that the losers of a race do not meet again. The first retry goes at once.

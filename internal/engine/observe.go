@@ -44,7 +44,6 @@ func (e *Engine) Stats() Stats {
 }
 
 func (e *Engine) observe(t Transaction) {
-	e.counters.transactions.Add(1)
 	switch {
 	case errors.Is(t.Err, db.ErrDeadlock):
 		e.counters.deadlocks.Add(1)

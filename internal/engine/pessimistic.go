@@ -4,7 +4,7 @@ package engine
 var Pessimistic = Strategy{
 	Name:        "pessimistic",
 	Guard:       Locking,
-	Lanes:       func(writers int) int { return writers },
+	Lanes:       laneEach,
 	BatchWeight: 1,
 	Attempts:    20,
 }

@@ -18,6 +18,8 @@ type queue struct {
 	closed, drained bool
 	// accepted counts the groups that were admitted and have no answer yet.
 	accepted sync.WaitGroup
+	// wrapped is the weight of the requests that a wrapper sees through. They wait outside the lines.
+	wrapped int
 }
 
 // line is first in, first out. A group stays together, and so keeps its order.
@@ -44,17 +46,54 @@ func (q *queue) admit(group []*job) *shop.Refusal {
 	weight := weigh(group)
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	l := q.lineOf(group[0])
+	refusal := q.accept(q.lineOf(group[0]).weight, weight)
+	if refusal == nil {
+		q.enqueue(group, weight)
+	}
+	return refusal
+}
+
+func (q *queue) accept(waiting, weight int) *shop.Refusal {
 	switch {
 	case q.closed:
 		return errClosed
-	case l.weight > 0 && l.weight+weight > q.room:
+	case waiting > 0 && waiting+weight > q.room:
 		return errQueueFull
 	}
-	l.groups, l.weight = append(l.groups, group), l.weight+weight
 	q.accepted.Add(1)
-	q.filled.Signal()
 	return nil
+}
+
+func (q *queue) enqueue(group []*job, weight int) {
+	l := q.lineOf(group[0])
+	l.groups, l.weight = append(l.groups, group), l.weight+weight
+	q.filled.Signal()
+}
+
+// enter accepts a request that a wrapper sees through, or refuses it at once. Its steps are never
+// refused, not even while the engine closes.
+func (q *queue) enter(j *job) *shop.Refusal {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	refusal := q.accept(q.wrapped, j.weight())
+	if refusal == nil {
+		q.wrapped += j.weight()
+	}
+	return refusal
+}
+
+// addStep queues a step of a request that has entered.
+func (q *queue) addStep(step *job) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.enqueue([]*job{step}, step.weight())
+}
+
+func (q *queue) leave(j *job) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.wrapped -= j.weight()
+	q.accepted.Done()
 }
 
 // putBack returns jobs that have already waited to the front of their lines.
@@ -102,7 +141,7 @@ func (q *queue) take(limit int) []*job {
 func (q *queue) depth() int {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	return q.urgent.weight + q.normal.weight
+	return q.urgent.weight + max(q.normal.weight, q.wrapped) // a wrapped request's step is in both
 }
 
 // drain refuses new groups, waits until the accepted ones are answered, and then lets the lanes go.

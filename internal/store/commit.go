@@ -31,8 +31,7 @@ func encode[R any](w *writes, columns db.Columns[R], rows []*R) []db.Vector {
 	return vectors
 }
 
-// Commit writes the set's changes with their history, events and idempotency keys. A set that
-// changed nothing needs no write, and no commit.
+// Commit writes the set's changes with their history, events and idempotency keys.
 func Commit(batch db.Batch, set *workset.Set, now shop.Time, opts CommitOptions) error {
 	w := &writes{checkVersions: opts.CheckVersions, now: now, nextPage: shop.FirstID(now) + rand.N[shop.ID](shop.IDsPerMoment)}
 	// Pages come first, because they move the trails in their owners' rows.
@@ -58,7 +57,7 @@ func Commit(batch db.Batch, set *workset.Set, now shop.Time, opts CommitOptions)
 	addEvents(w, set.Events)
 	receipts.add(w, set.NewReceipts)
 
-	if w.err != nil || len(w.updates)+len(w.inserts) == 0 {
+	if w.err != nil {
 		return w.err
 	}
 	return batch.Commit(append(w.updates, w.inserts...)...)

@@ -45,6 +45,8 @@ type layout[K comparable, R any] struct {
 	edited            func(old, row *R) bool
 	// version is nil for a table whose rows never change.
 	version func(*R) *int64
+	// dependent rows change only with a row of another table, whose lock or version guards them too.
+	dependent bool
 }
 
 // Table is a table whose rows have the type R and keys of the type K.
@@ -122,7 +124,12 @@ func (t *Table[K, R]) load(to []db.Statement, rows *workset.Rows[K, R], lock boo
 // write adds the update and the insert of the rows that changed.
 func (t *Table[K, R]) write(w *writes, rows *workset.Rows[K, R]) {
 	keys := rows.Changed()
+	if w.checkVersions && !t.dependent {
+		// Rows that were only read are written as they are, which checks and locks them in their turn.
+		keys = append(t.found(rows), keys...)
+	}
 	slices.SortFunc(keys, t.keys.compare)
+	keys = slices.Compact(keys)
 	var before, after, added []*R
 	how := t.updateState
 	for _, key := range keys {

@@ -178,14 +178,16 @@ var Claims = newTable(layout[shop.ID, shop.Claim]{
 		db.Text("status", func(c *shop.Claim) *wire.ClaimStatus { return &c.Status }),
 		db.Int("order_id", func(c *shop.Claim) *shop.ID { return &c.Order }),
 	},
-	version: func(c *shop.Claim) *int64 { return &c.Version },
+	version:   func(c *shop.Claim) *int64 { return &c.Version },
+	dependent: true,
 })
 
 var tallies = newTable(layout[shop.Holder, shop.Tally]{
 	name: "tallies", keys: holderKeys, keyOf: func(t *shop.Tally) shop.Holder { return t.Holder },
-	key:     db.Within("", func(t *shop.Tally) *shop.Holder { return &t.Holder }, holderColumns),
-	state:   db.Columns[shop.Tally]{db.Int("claims", func(t *shop.Tally) *int64 { return &t.Claims })},
-	version: func(t *shop.Tally) *int64 { return &t.Version },
+	key:       db.Within("", func(t *shop.Tally) *shop.Holder { return &t.Holder }, holderColumns),
+	state:     db.Columns[shop.Tally]{db.Int("claims", func(t *shop.Tally) *int64 { return &t.Claims })},
+	version:   func(t *shop.Tally) *int64 { return &t.Version },
+	dependent: true,
 })
 
 // Refunds describes the refunds table.

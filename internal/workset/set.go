@@ -55,6 +55,11 @@ func (s *Set) Verdict() Verdict {
 	return verdict
 }
 
+// Changed reports whether there is anything to write. History, events, claims and refunds never come alone.
+func (s *Set) Changed() bool {
+	return len(s.NewReceipts)+len(s.Orders.changed)+len(s.Wallets.changed)+len(s.Coupons.changed)+len(s.SKUs.changed)+len(s.Products.changed) > 0
+}
+
 // Reload implements shop.View.
 func (s *Set) Reload() { s.verdict = max(s.verdict, Incomplete) }
 

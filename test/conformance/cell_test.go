@@ -11,6 +11,7 @@ import (
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/db/dbtest"
 	"github.com/stockade/stockade/internal/engine"
+	"github.com/stockade/stockade/internal/redislock/redistest"
 	"github.com/stockade/stockade/internal/server"
 	"github.com/stockade/stockade/internal/server/servertest"
 )
@@ -84,7 +85,11 @@ func (c cell) deploy(t *testing.T, location string) *deployment {
 func (d *deployment) start() {
 	var urls []string
 	for _, strategy := range d.strategies {
-		instance := servertest.Start(d.t, server.Config{DB: d.location, Connections: d.connections, Engine: engine.Options{Strategy: strategy}})
+		options := engine.Options{Strategy: strategy}
+		if strategy.NeedsRedis {
+			options.Redis = redistest.URL(d.t)
+		}
+		instance := servertest.Start(d.t, server.Config{DB: d.location, Connections: d.connections, Engine: options})
 		d.instances, urls = append(d.instances, instance), append(urls, instance.URL)
 	}
 	d.client = apitest.New(d.t, urls...)
