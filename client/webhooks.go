@@ -1,0 +1,58 @@
+package client
+
+import (
+	"context"
+	"iter"
+	"net/http"
+	"net/url"
+
+	"github.com/stockade/stockade/wire"
+)
+
+func webhookPath(id string) string { return "/v1/webhooks/" + segment(id) }
+
+// once is a POST that has no key, and would do its work again if it were repeated.
+func once[T, B any](ctx context.Context, c *Client, path string, body B) (T, error) {
+	return submit[T](ctx, c, &request{method: http.MethodPost, path: path, kind: unrepeatable}, body)
+}
+
+// CreateWebhook registers a receiver, and returns its secret. After an *UnknownError, look in Webhooks
+// before you try again.
+func (c *Client) CreateWebhook(ctx context.Context, webhook wire.WebhookRequest) (wire.Webhook, error) {
+	return once[wire.Webhook](ctx, c, "/v1/webhooks", webhook)
+}
+
+// Webhook returns a webhook, without its secret.
+func (c *Client) Webhook(ctx context.Context, id string) (wire.Webhook, error) {
+	return get[wire.Webhook](ctx, c, webhookPath(id))
+}
+
+// Webhooks lists webhooks, oldest first.
+func (c *Client) Webhooks(ctx context.Context) iter.Seq2[wire.Webhook, error] {
+	return list[wire.Webhook](ctx, c, "/v1/webhooks", nil)
+}
+
+// DeleteWebhook deletes a webhook, with whatever it is still owed.
+func (c *Client) DeleteWebhook(ctx context.Context, id string) error {
+	r := &request{method: http.MethodDelete, path: webhookPath(id), kind: repeatable}
+	_, err := c.send(ctx, r)
+	if r.straggling && Code(err) == wire.NotFound {
+		return nil // the attempt whose answer was lost has deleted it
+	}
+	return r.doubt(err)
+}
+
+// RotateWebhookSecret returns the webhook with a new secret.
+func (c *Client) RotateWebhookSecret(ctx context.Context, id string) (wire.Webhook, error) {
+	return once[wire.Webhook](ctx, c, webhookPath(id)+"/rotate", struct{}{})
+}
+
+// Deliveries lists a webhook's deliveries that have failed, oldest first. The status may be empty.
+func (c *Client) Deliveries(ctx context.Context, id string, status wire.DeliveryStatus) iter.Seq2[wire.Delivery, error] {
+	return list[wire.Delivery](ctx, c, webhookPath(id)+"/deliveries", with(url.Values{}, map[string]string{"status": string(status)}))
+}
+
+// ReplayDeliveries sends failed deliveries again now, and starts a webhook that had stopped.
+func (c *Client) ReplayDeliveries(ctx context.Context, id string, replay wire.ReplayRequest) (wire.ReplayResult, error) {
+	return once[wire.ReplayResult](ctx, c, webhookPath(id)+"/replay", replay)
+}
