@@ -1,0 +1,75 @@
+//go:build unix
+
+package torture
+
+import (
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"testing"
+	"time"
+
+	"github.com/stockade/stockade/internal/daemon"
+	"github.com/stockade/stockade/internal/daemon/binary"
+	"github.com/stockade/stockade/internal/db"
+	"github.com/stockade/stockade/internal/db/dbtest"
+	"github.com/stockade/stockade/internal/engine"
+)
+
+var (
+	long = flag.Duration("long", 0, "run longer rounds, with random strategies, until each database has been under load for this long")
+	seed = flag.Uint64("seed", 1, "the seed of the first round")
+)
+
+func TestMain(m *testing.M) { daemon.Main(m) }
+
+// shortRun has every strategy, and needs no server for SQLite.
+var shortRun = map[db.Engine][instanceCount]string{
+	db.SQLite:     {"batch", "pessimistic", "batch"},
+	db.PostgreSQL: {"batch", "pessimistic", "batch"},
+	db.MySQL:      {"batch", "pessimistic", "batch"},
+}
+
+func TestTorture(t *testing.T) {
+	t.Parallel()
+	for _, database := range dbtest.Engines {
+		t.Run(string(database), func(t *testing.T) {
+			t.Parallel()
+			p := plan{program: binary.Path(t), engine: database, strategies: shortRun[database], seed: *seed, passes: 1, longestFault: 200 * time.Millisecond, writesBetween: 15}
+			total := newCounts()
+			for ; ; p.seed++ {
+				if *long > 0 {
+					p = lengthen(p)
+				}
+				passed := t.Run(fmt.Sprint("seed=", p.seed), func(t *testing.T) {
+					t.Log("strategies:", p.strategies)
+					runRound(t, p, total).report(t)
+				})
+				if total.rounds++; !passed || total.loaded >= *long || total.shops == 0 {
+					break
+				}
+			}
+			t.Log(total)
+		})
+	}
+}
+
+// lengthen makes a round of about a minute, whose every choice follows from its seed.
+func lengthen(p plan) plan {
+	r := rand.New(rand.NewPCG(p.seed, 0))
+	for i := range p.strategies {
+		p.strategies[i] = engine.Strategies[r.IntN(len(engine.Strategies))].Name
+	}
+	p.passes, p.longestFault, p.writesBetween = 3, 8*time.Second, 100
+	return p
+}
+
+func (c *counts) String() string {
+	return fmt.Sprintf(`%d rounds, %v under load, %d shops, %d events
+calls: %d done, %d refused, %d unknown; %d more were failed reads or never sent
+keys with an unknown outcome: %d had made something, %d were voided
+faults: %s
+done: %s
+refused: %s`, c.rounds, c.loaded.Round(time.Second), c.shops, c.events, c.outcomes[done], c.outcomes[refused], c.outcomes[unknown], c.outcomes[moot],
+		c.made, c.voided, describe(c.faults), describe(c.commands), describe(c.codes))
+}
