@@ -15,16 +15,16 @@ import (
 
 // Shop is a user's database. While it is watched, no other test may make scratch data on its server.
 type Shop struct {
+	*db.DB
 	tb       testing.TB
 	location string
-	db       *db.DB
 	contents []string
 }
 
 // NewShop migrates the database, and notes what it holds.
 func NewShop(tb testing.TB, location string) *Shop {
 	tb.Helper()
-	s := &Shop{tb: tb, location: location, db: dbtest.Open(tb, location)}
+	s := &Shop{tb: tb, location: location, DB: dbtest.Open(tb, location)}
 	s.contents = s.read()
 	return s
 }
@@ -32,7 +32,7 @@ func NewShop(tb testing.TB, location string) *Shop {
 // Scratches lists the scratch folders, schemas or databases next to the shop's.
 func (s *Shop) Scratches() (names []string) {
 	s.tb.Helper()
-	if s.db.Engine() == db.SQLite {
+	if s.Engine() == db.SQLite {
 		entries, err := os.ReadDir(filepath.Dir(s.location))
 		if err != nil {
 			s.tb.Fatal(err)
@@ -60,7 +60,7 @@ func (s *Shop) CheckUntouched() {
 func (s *Shop) read() []string {
 	s.tb.Helper()
 	tables := "select table_name from information_schema.tables where table_schema = database() order by 1"
-	switch s.db.Engine() {
+	switch s.Engine() {
 	case db.SQLite:
 		tables = "select name from sqlite_schema where type = 'table' order by 1"
 	case db.PostgreSQL:
@@ -75,7 +75,7 @@ func (s *Shop) read() []string {
 
 func (s *Shop) column(query string) (values []string) {
 	s.tb.Helper()
-	err := s.db.Read(s.tb.Context(), func(q db.Querier) error {
+	err := s.Read(s.tb.Context(), func(q db.Querier) error {
 		return q.Each(func(row db.Row) error {
 			values = append(values, row.Text(0))
 			return nil
