@@ -16,6 +16,7 @@ const (
 	MaxKeyBytes        = 255
 	MaxReferenceChars  = 255
 	MaxTextChars       = 1_000
+	MaxObjectDepth     = 64 // of metadata and attributes
 	MaxPageSize        = 1_000
 	DefaultPageSize    = 100
 )

@@ -1,6 +1,7 @@
 package shop
 
 import (
+	"bytes"
 	"encoding/json"
 	"strings"
 	"unicode"
@@ -124,6 +125,21 @@ func (c *check) object(field string, raw json.RawMessage) json.RawMessage {
 	}
 	if err != nil || value.Kind() != '{' {
 		c.fail(field, "must be a JSON object")
+	} else if tooDeep(value) {
+		c.failLimit(field, wire.MaxObjectDepth, "is nested over the limit of %d levels")
 	}
 	return json.RawMessage(value)
+}
+
+// tooDeep keeps out what could be parsed in its request, but not once a list or an event wraps it.
+func tooDeep(value jsontext.Value) bool {
+	if len(value) <= 2*wire.MaxObjectDepth {
+		return false
+	}
+	for decoder := jsontext.NewDecoder(bytes.NewBuffer(value)); decoder.StackDepth() <= wire.MaxObjectDepth; {
+		if _, err := decoder.ReadToken(); err != nil {
+			return false
+		}
+	}
+	return true
 }

@@ -106,11 +106,17 @@ func (c *ConfirmOrder) Decide(v View, at Moment) (*Changes, *Refusal) {
 // reacquire takes everything again for an expired order, under the rules for a new one.
 func (c *Changes) reacquire(v View, order *Order, at Moment) (problems refusals) {
 	demands := allDemands(order.Lines)
+	// Nothing is deleted, but a row that somebody else keeps locked looks absent.
+	problems.add(checkKnown(v, demands))
 	problems.checkStock(v, order, demands, at.Now)
 	var claim *Claim
 	if order.Coupon != "" {
 		var refusal *Refusal
-		claim, refusal = chooseClaim(v, v.Coupon(Fold(order.Coupon)), order.Member, at)
+		if coupon := v.Coupon(Fold(order.Coupon)); coupon == nil {
+			refusal = unknownCoupon(order.Coupon)
+		} else {
+			claim, refusal = chooseClaim(v, coupon, order.Member, at)
+		}
 		problems.add(refusal)
 	}
 	problems.add(checkPoints(v, order.Member, order.Points))
