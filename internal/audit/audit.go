@@ -78,7 +78,7 @@ func steps(all ...func() error) error {
 
 // postAll reads each table once, in whichever order the database finds fastest.
 func (a *auditor) postAll() error {
-	return steps(a.postSKUs, a.postProducts, a.postLikes, a.postStockPages, a.postWallets, a.postPointPages,
+	return steps(a.postSKUs, a.postProducts, a.postLikes, a.postStockPages, a.postSagas, a.postWallets, a.postPointPages,
 		a.postCoupons, a.postClaims, a.postOrders, a.postRefunds)
 }
 

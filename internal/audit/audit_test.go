@@ -70,6 +70,8 @@ var corruptions = []corruption{
 	replaced("movements.sold", `"tee"`, "stock_pages", "entries", `"order":`, `"order":-`, "owner = 'tee'"),
 	shifted("sku.limit_per_member", `"ann"`, "skus", "limit_per_member", "-2", "sku = 'tee'"),
 
+	{"sagas.held", `"tee"`, `insert into sagas (idempotency_key, taken, deadline, version) values ('k', '[{"sku":"tee","units":2}]', 9000000000000000, 1)`, "delete from sagas"},
+
 	shifted("wallet.balance", `"bob"`, "wallets", "balance", "1", "member_id = 'bob'"),
 	shifted("wallet.held", `"ann"`, "wallets", "held", "-1", "member_id = 'ann'"),
 	shifted("wallet.pages", `"ann"`, "wallets", "pages", "1", "member_id = 'ann'"),

@@ -1,6 +1,10 @@
 package audit
 
-import "github.com/stockade/stockade/internal/db"
+import (
+	"github.com/go-json-experiment/json"
+
+	"github.com/stockade/stockade/internal/db"
+)
 
 // units is a SKU's counters, or a change to them.
 type units struct {
@@ -38,6 +42,7 @@ var (
 	stockByMovements = newStockBooks("sku", "SKU {name} has", "its movements add up to")
 	stockByOrders    = newStockBooks("sku", "SKU {name} has", "its adjustments and orders come to")
 	stockOfOrder     = newStockBooks("movements", "the movements of SKU {name} for {order} add up to", "the order's lines to")
+	stockOfSagas     = newStockBooks("sagas", "the reservations of SKU {name} add up to", "the open sagas to")
 )
 
 func (a *auditor) postSKUs() error {
@@ -56,9 +61,12 @@ func (a *auditor) postSKUs() error {
 func (a *auditor) postStockPages() error {
 	return postPages(a, stockTrail, func(sku string, m *movement) (change, after int64) {
 		stockByMovements.post(a.derived, sku, 0, m.units)
-		if m.Cause == "adjustment" {
+		switch m.Cause {
+		case "adjustment":
 			stockByOrders.post(a.derived, sku, 0, units{Available: m.Available})
-		} else {
+		case "reserve", "unreserve":
+			stockOfSagas.post(a.stored, sku, 0, m.units)
+		default:
 			stockOfOrder.post(a.stored, sku, m.Order, m.units)
 		}
 		return m.Available, m.After
@@ -70,4 +78,22 @@ func (a *auditor) postTaken(sku string, order int64, taken units) {
 	taken.Available = -taken.Held - taken.Sold
 	stockByOrders.post(a.derived, sku, 0, taken)
 	stockOfOrder.post(a.derived, sku, order, taken)
+}
+
+// postSagas records the units that are held for orders that are still on their way.
+func (a *auditor) postSagas() error {
+	return a.scan("sagas", "idempotency_key, taken", func(row db.Row) {
+		var taken []struct {
+			SKU   string `json:"sku"`
+			Units int64  `json:"units"`
+		}
+		if json.Unmarshal(row.Bytes(1), &taken) != nil {
+			a.fault("sagas.taken", "what the saga %q has taken is unreadable", row.Text(0))
+		}
+		for _, t := range taken {
+			reserved := units{Available: -t.Units, Held: t.Units}
+			stockByOrders.post(a.derived, t.SKU, 0, reserved)
+			stockOfSagas.post(a.derived, t.SKU, 0, reserved)
+		}
+	})
 }
