@@ -1,3 +1,21 @@
 package main
 
-type backupCommand struct{}
+import (
+	"context"
+	"fmt"
+
+	"github.com/stockade/stockade/internal/db"
+)
+
+type backupCommand struct {
+	databaseFlag
+	File string `arg:"" help:"The file to create. It must not exist."`
+}
+
+func (c *backupCommand) Run(ctx context.Context) error {
+	if err := db.Backup(ctx, c.DB, c.File); err != nil {
+		return err
+	}
+	_, err := fmt.Printf("Copied %s to %s.\n", c.DB, c.File)
+	return err
+}

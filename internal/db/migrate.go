@@ -35,6 +35,9 @@ const SchemaVersion = 1
 // ErrNewerSchema keeps a release away from what a later one has stored.
 var ErrNewerSchema = fmt.Errorf("%w: its schema belongs to a newer release of Stockade, so upgrade this one", ErrUnavailable)
 
+// ErrNoSchema is what MustExist gives for a database that has no Stockade tables.
+var ErrNoSchema = errors.New("the database has no Stockade tables")
+
 // schemaDialect is how an engine's migrations differ.
 type schemaDialect struct {
 	// exists counts the tables named stockade.
@@ -94,7 +97,7 @@ func (d *DB) migrate(ctx context.Context, mustExist bool) error {
 	case err != nil || version == SchemaVersion:
 		return err
 	case mustExist && version == 0:
-		return errors.New("the database has no Stockade tables")
+		return ErrNoSchema
 	case mustExist:
 		return errors.New("the database has an older schema: run stockade serve once to migrate it")
 	}

@@ -28,6 +28,7 @@ const (
 
 // sqlite has one writer, so a transaction that may write locks the whole database.
 type sqlite struct {
+	turns turns
 	mu    sync.Mutex
 	conns map[*sqlite3.Conn]*sqliteConn
 }
@@ -50,8 +51,8 @@ func openSQLite(path string, opts Options) (dialect, pools, error) {
 	if err := touch(path, opts.MustExist); err != nil {
 		return nil, pools{}, err
 	}
-	s := &sqlite{conns: map[*sqlite3.Conn]*sqliteConn{}}
-	uri := "file:" + (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath()
+	s := &sqlite{turns: turns{path: path + "-waiting"}, conns: map[*sqlite3.Conn]*sqliteConn{}}
+	uri := sqliteURI(path)
 	var p pools
 	if p.writers, err = driver.Open(uri, s.connect(sqliteWriter, true), s.disconnect); err != nil {
 		return nil, p, err
@@ -65,7 +66,13 @@ func openSQLite(path string, opts Options) (dialect, pools, error) {
 	return s, p, nil
 }
 
-// touch creates the file for its owner alone, as it holds customers' data. SQLite's side files copy its mode.
+// sqliteURI has the log take the file's mode and owner, which this driver does only on request.
+func sqliteURI(path string) string {
+	path = filepath.ToSlash(path)
+	return "file:" + (&url.URL{Path: path}).EscapedPath() + "?modeof=" + strings.ReplaceAll(url.QueryEscape(path), "+", "%20")
+}
+
+// touch creates the file for its owner alone, as it holds customers' data.
 func touch(path string, mustExist bool) error {
 	if _, err := os.Stat(path); err == nil || mustExist {
 		return err
@@ -85,6 +92,9 @@ func (s *sqlite) connect(pragmas string, writer bool) func(*sqlite3.Conn) error 
 			raw.BusyHandler(func(ctx context.Context, count int) bool {
 				if count == 0 {
 					waitingSince = time.Now()
+				}
+				if writer && count%askEvery == 0 {
+					s.turns.ask()
 				}
 				time.Sleep(sqlitePoll)
 				return ctx.Err() == nil && time.Since(waitingSince) < conn.lockWait
@@ -135,7 +145,11 @@ func (*sqlite) plain(query string, args []any) (string, []any) {
 	return strings.ReplaceAll(query, "$NOW", "now_micros()"), args
 }
 
-func (*sqlite) begin(ctx context.Context, conn *sql.Conn, write bool) (*sql.Tx, error) {
+func (s *sqlite) begin(ctx context.Context, conn *sql.Conn, write bool) (*sql.Tx, error) {
+	if write {
+		s.turns.giveWay()
+		defer s.turns.withdraw()
+	}
 	// The driver begins with IMMEDIATE unless the transaction is read-only.
 	return conn.BeginTx(ctx, &sql.TxOptions{ReadOnly: !write})
 }
@@ -175,13 +189,9 @@ func (*sqlite) classify(err error) error {
 
 // batch ignores the context: only the wait to begin can be long, and an interrupted commit would be unknown.
 func (s *sqlite) batch(_ context.Context, pooled *sql.Conn, opts BatchOptions, do func(Batch) error) error {
-	return pooled.Raw(func(driverConn any) (err error) {
-		raw, ok := driverConn.(driver.Conn)
-		if !ok {
-			return fmt.Errorf("unexpected SQLite connection %T", driverConn)
-		}
+	return withSQLite(pooled, func(raw *sqlite3.Conn) (err error) {
 		s.mu.Lock()
-		conn := s.conns[raw.Raw()]
+		conn := s.conns[raw]
 		s.mu.Unlock()
 
 		conn.lockWait = opts.LockWait
@@ -191,13 +201,26 @@ func (s *sqlite) batch(_ context.Context, pooled *sql.Conn, opts BatchOptions, d
 				err = errors.Join(err, conn.Exec("rollback"))
 			}
 		}()
-		begin := "begin immediate"
 		if opts.ReadOnly {
-			begin = "begin"
+			err = conn.Exec("begin")
+		} else {
+			s.turns.giveWay()
+			err = conn.Exec("begin immediate")
+			s.turns.withdraw()
 		}
-		if err := conn.Exec(begin); err != nil {
+		if err != nil {
 			return err
 		}
 		return do(conn)
+	})
+}
+
+func withSQLite(pooled *sql.Conn, do func(*sqlite3.Conn) error) error {
+	return pooled.Raw(func(driverConn any) error {
+		raw, ok := driverConn.(driver.Conn)
+		if !ok {
+			return fmt.Errorf("unexpected SQLite connection %T", driverConn)
+		}
+		return do(raw.Raw())
 	})
 }

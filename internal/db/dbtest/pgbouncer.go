@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stockade/stockade/internal/daemon"
@@ -20,18 +21,19 @@ auth_type = any
 pool_mode = transaction
 default_pool_size = 4
 server_round_robin = 1
+%s
 `
 
-// StartPgBouncer puts PgBouncer in transaction mode before the server, and returns its URL.
-func (p *Postgres) StartPgBouncer(tb testing.TB) string {
+// StartPgBouncer puts PgBouncer in transaction mode before the server, and returns its URL. The settings are lines of pgbouncer.ini.
+func (p *Postgres) StartPgBouncer(tb testing.TB, settings ...string) string {
 	tb.Helper()
 	pooler := &Postgres{server{program: daemon.Find(tb, "pgbouncer")}}
 	tb.Cleanup(pooler.remove)
 	if err := pooler.place(); err != nil {
 		tb.Fatal(err)
 	}
-	config := fmt.Appendf(nil, pgBouncerConfig, p.port, pooler.port)
-	if err := os.WriteFile(filepath.Join(pooler.folder, "pgbouncer.ini"), config, 0o644); err != nil { //nolint:gosec // it runs as another user
+	config := fmt.Appendf(nil, pgBouncerConfig, p.port, pooler.port, strings.Join(settings, "\n"))
+	if err := os.WriteFile(filepath.Join(pooler.folder, "pgbouncer.ini"), config, 0o644); err != nil {
 		tb.Fatal(err)
 	}
 	if err := pooler.start(func() error { return pooler.Exec("select 1") }, "pgbouncer.ini"); err != nil {
