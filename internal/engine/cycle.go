@@ -27,6 +27,8 @@ type cycle struct {
 	// decisions has one for each job. None may be told before the commit, not even a refusal: it
 	// may rest on a neighbour's change.
 	decisions []decision
+	// drafted says that the decision is not in the set, and awaits its deltas.
+	drafted bool
 	// storing says that the error, if there is one, came after the rows were loaded.
 	storing bool
 
@@ -40,6 +42,8 @@ type decision struct {
 	Result
 	verdict workset.Verdict
 }
+
+func (d decision) changes() bool { return d.verdict == workset.Complete && d.Changes != nil }
 
 func (e *Engine) runCycle(jobs []*job, guard Guard, lockWait time.Duration) (c *cycle, err error) {
 	c = &cycle{
@@ -59,7 +63,7 @@ func (e *Engine) runCycle(jobs []*job, guard Guard, lockWait time.Duration) (c *
 	ctx, writing := context.Background(), db.BatchOptions{LockWait: lockWait}
 	if !guard.Lock && e.db.Engine() == db.SQLite {
 		// To begin a write there is to lock everything, so a guard that reads without locks reads a snapshot first.
-		if err := e.db.Batch(ctx, db.BatchOptions{LockWait: lockWait, ReadOnly: true}, c.read); err != nil || !c.set.Changed() {
+		if err := e.db.Batch(ctx, db.BatchOptions{LockWait: lockWait, ReadOnly: true}, c.read); err != nil || !c.writes() {
 			return c, err
 		}
 		c.beforeWrite()
@@ -69,7 +73,7 @@ func (e *Engine) runCycle(jobs []*job, guard Guard, lockWait time.Duration) (c *
 		switch err := c.read(batch); {
 		case err != nil:
 			return err
-		case c.set.Changed():
+		case c.writes():
 			c.beforeWrite()
 			return c.write(batch)
 		case guard.CheckVersions:
@@ -93,8 +97,10 @@ func (c *cycle) read(batch db.Batch) (err error) {
 	}
 	c.trace(Loaded)
 	c.decide()
-	return nil
+	return c.adoptSagas(batch)
 }
+
+func (c *cycle) writes() bool { return c.drafted || c.set.Changed() }
 
 func (c *cycle) beforeWrite() {
 	c.storing = true
@@ -105,8 +111,14 @@ func (c *cycle) beforeWrite() {
 	c.trace(Committing)
 }
 
-func (c *cycle) write(batch db.Batch) error {
-	return store.Commit(batch, c.set, c.now, store.CommitOptions{CheckVersions: c.guard.CheckVersions})
+func (c *cycle) write(batch db.Batch) (err error) {
+	opts := store.CommitOptions{CheckVersions: c.guard.CheckVersions}
+	if c.drafted {
+		if opts.Moved, err = c.moveCounters(batch); err != nil {
+			return err
+		}
+	}
+	return store.Commit(batch, c.set, c.now, opts)
 }
 
 func (c *cycle) needs() {
@@ -123,13 +135,16 @@ func (c *cycle) decide() {
 	firstID := shop.FirstID(c.now) + rand.N[shop.ID](maxBatch)
 	for i, j := range c.jobs {
 		result := c.decideOne(j, shop.Moment{Now: c.now, ID: firstID + shop.ID(i), Actor: j.Actor})
-		verdict := c.set.Verdict()
-		c.decisions[i] = decision{result, verdict}
-		if verdict != workset.Complete || result.Changes == nil {
+		if c.decisions[i] = (decision{result, c.set.Verdict()}); !c.decisions[i].changes() {
 			continue
 		}
+		// No counter moves without an event.
+		if c.guard.Deltas && !c.drafted && result.Changes.Events != nil {
+			c.drafted = true
+			return
+		}
 		c.set.Apply(result.Changes)
-		if j.Key != "" {
+		if j.Key != "" && !j.interim {
 			c.set.Keep(&shop.Receipt{Key: j.Key, Fingerprint: j.Fingerprint, Made: result.Changes.Made})
 		}
 	}

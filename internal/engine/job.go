@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"time"
 
@@ -27,6 +28,8 @@ type job struct {
 	arrived time.Time
 	// impatient jobs fail rather than wait for a stuck row.
 	impatient bool
+	// interim jobs heed their key, and leave it to a later step to spend it.
+	interim bool
 	// guard, if set, overrules the lane's for the job's transaction.
 	guard *Guard
 	// decided, if set, is called between the decision and the commit.
@@ -59,6 +62,12 @@ func weigh(jobs []*job) (weight int) {
 func (j *job) finish(result Result) {
 	j.result = result
 	j.done.Done()
+}
+
+// outcomeUnknown reports whether err leaves it open if the transaction committed.
+func outcomeUnknown(err error) bool {
+	_, refused := errors.AsType[*wire.Problem](err)
+	return err != nil && !refused
 }
 
 func fail(jobs []*job, err error) {

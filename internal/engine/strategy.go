@@ -12,6 +12,8 @@ type Guard struct {
 	Lock bool
 	// CheckVersions refuses to write a row that has changed since it was loaded.
 	CheckVersions bool
+	// Deltas exempts counters from that check: they move by guarded deltas. It takes one request at a time.
+	Deltas bool
 	// unordered first locks an order's SKUs as its lines name them.
 	unordered bool
 }
@@ -48,7 +50,7 @@ func laneEach(writers int) int { return writers }
 func overlappingLanes(writers int) int { return max(writers, 4) }
 
 // Strategies lists those that serve may use.
-var Strategies = []Strategy{Batch, Pessimistic, Optimistic, RedisLock, RedisMultilock}
+var Strategies = []Strategy{Batch, Pessimistic, Optimistic, Atomic, RedisLock, RedisMultilock, RedisSaga}
 
 // StrategyNamed returns one of Strategies.
 func StrategyNamed(name string) (Strategy, error) {

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -21,22 +22,38 @@ type overdue struct {
 	deadline shop.Time
 }
 
-// runSweeper expires overdue holds. It keeps no state between sweeps, so a restart or an outage loses
-// none, and any number of instances may sweep: the second to reach a hold finds nothing to do.
+// runSweeper expires overdue holds, and undoes abandoned sagas. It keeps no state between sweeps, so a
+// restart or an outage loses none, and any number of instances may sweep: the second finds nothing to do.
 func (e *Engine) runSweeper(ctx context.Context) {
 	failing := false
 	for pause(ctx, sweepEvery) {
-		err := e.sweep(ctx)
+		err := cmp.Or(e.expireHolds(ctx), e.undoAbandonedSagas(ctx))
 		if err != nil && !failing && ctx.Err() == nil {
-			e.Log.Warn("cannot expire overdue holds; trying again", "error", err)
+			e.Log.Warn("cannot release overdue stock; trying again", "error", err)
 		}
 		failing = err != nil
 	}
 }
 
-// sweep has a lane of its own, so a full queue cannot delay it. It always locks, because a large
-// batch would lose every race for a hot row.
-func (e *Engine) sweep(ctx context.Context) error {
+// runChores has a lane of its own, so a full queue cannot delay it. It always locks, because a large
+// batch would lose every race for a hot row. A command that is refused waits for the next sweep.
+func (e *Engine) runChores(ctx context.Context, commands []shop.Command) error {
+	jobs := make([]*job, len(commands))
+	for i, command := range commands {
+		jobs[i] = &job{Request: Request{Command: command}, impatient: true}
+	}
+	done := begin(ctx, jobs)
+	e.settle(jobs, lane{guard: Locking, lockWait: laneLockWait})
+	done.Wait()
+	for _, j := range jobs {
+		if outcomeUnknown(j.result.Err) {
+			return j.result.Err
+		}
+	}
+	return nil
+}
+
+func (e *Engine) expireHolds(ctx context.Context) error {
 	// The cursor steps over holds whose rows are stuck.
 	for after := (overdue{}); ; {
 		holds, now, err := e.findOverdue(ctx, after)
@@ -46,18 +63,11 @@ func (e *Engine) sweep(ctx context.Context) error {
 		if e.Observer.ExpiryLag != nil && after.id == 0 {
 			e.Observer.ExpiryLag(lag(holds, now))
 		}
-		jobs := make([]*job, len(holds))
+		expiries := make([]shop.Command, len(holds))
 		for i, hold := range holds {
-			jobs[i] = &job{Request: Request{Command: shop.EndOrder{ID: hold.id, Cause: wire.ByExpiry}}, impatient: true}
+			expiries[i] = shop.EndOrder{ID: hold.id, Cause: wire.ByExpiry}
 		}
-		done := begin(ctx, jobs)
-		e.settle(jobs, lane{guard: Locking, lockWait: laneLockWait})
-		done.Wait()
-		for _, j := range jobs {
-			if _, refused := j.result.Err.(*shop.Refusal); j.result.Err != nil && !refused { //nolint:errorlint // refusals are never wrapped
-				err = j.result.Err
-			}
-		}
+		err = e.runChores(ctx, expiries)
 		if len(holds) < sweepSize {
 			return err
 		}

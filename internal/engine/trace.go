@@ -30,7 +30,8 @@ type Step struct {
 	Transaction int64
 	// Keys are the idempotency keys of its requests.
 	Keys []string
-	// SKUs are as they were read at Loaded, and as they are written from then on. At Awaiting and Locked
+	// SKUs are as they were read at Loaded, and as they are written from then on (under Deltas,
+	// from Committed on). At Awaiting and Locked
 	// there is one, with only its ID.
 	SKUs []shop.SKU
 	// Err is why it Aborted.

@@ -22,6 +22,7 @@ type Command interface {
 // View is the rows as they stand. A row that does not exist is nil.
 // What a command decides after it looked at a row that was not loaded is thrown away.
 type View interface {
+	Saga(key string) *Saga
 	Order(ID) *Order
 	Wallet(member string) *Wallet
 	Coupon(key string) *Coupon
@@ -53,6 +54,7 @@ type Moment struct {
 // Changes holds the rows as they stand after a command. A row whose version did not rise is only
 // the command's answer, and is not written.
 type Changes struct {
+	Saga     *Saga
 	Order    *Order
 	Wallet   *Wallet
 	Coupon   *Coupon

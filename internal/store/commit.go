@@ -14,12 +14,15 @@ type CommitOptions struct {
 	// CheckVersions fails the commit with db.ErrConflict if a row has changed since it was loaded.
 	// It is for rows that were loaded without locks.
 	CheckVersions bool
+	// Moved, if set, names the counters that have been written already.
+	Moved *Moved
 }
 
 // writes gathers a transaction's statements, and the first error in making them.
 type writes struct {
 	updates, inserts []db.Statement
 	checkVersions    bool
+	moved            map[string][]int64
 	now              shop.Time
 	nextPage         shop.ID
 	err              error
@@ -34,6 +37,9 @@ func encode[R any](w *writes, columns db.Columns[R], rows []*R) []db.Vector {
 // Commit writes the set's changes with their history, events and idempotency keys.
 func Commit(batch db.Batch, set *workset.Set, now shop.Time, opts CommitOptions) error {
 	w := &writes{checkVersions: opts.CheckVersions, now: now, nextPage: shop.FirstID(now) + rand.N[shop.ID](shop.IDsPerMoment)}
+	if opts.Moved != nil {
+		w.moved = opts.Moved.counters
+	}
 	// Pages come first, because they move the trails in their owners' rows.
 	stockPages := StockPages.turn(w, set.Movements, func(sku string) *shop.Trail {
 		_, row := set.SKUs.Row(sku)
@@ -44,6 +50,7 @@ func Commit(batch db.Batch, set *workset.Set, now shop.Time, opts CommitOptions)
 		return &row.Trail
 	})
 
+	sagas.write(w, &set.Sagas)
 	Orders.write(w, &set.Orders)
 	Wallets.write(w, &set.Wallets)
 	Coupons.write(w, &set.Coupons)

@@ -14,7 +14,7 @@ type LoadOptions struct {
 }
 
 // Load fills the set with the rows that needs looks at, and returns the database's time once they
-// are locked. It takes one round trip; one more if a command starts from an order, and one more for
+// are locked. It takes one round trip; one more if a command starts from a saga or an order, and one more for
 // products and purchase limits.
 func Load(batch db.Batch, set *workset.Set, opts LoadOptions, needs func()) (shop.Time, error) {
 	stuck := opts.Stuck
@@ -22,21 +22,18 @@ func Load(batch db.Batch, set *workset.Set, opts LoadOptions, needs func()) (sho
 		stuck = &Stuck{}
 	}
 	var now shop.Time
-	clock := db.Statement{Shape: db.Clock, Each: func(row db.Row) error {
-		micros, err := db.ReadClock(row)
-		now = shop.Time(micros)
-		return err
-	}}
+	clock := readClock(&now)
 
 	needs()
-	if round := loadSKULists(loadOrders(set, opts.Lock, stuck), set); round != nil {
+	round := sagas.load(nil, &set.Sagas, opts.Lock, stuck.sagas)
+	if round = loadSKULists(append(round, loadOrders(set, opts.Lock, stuck)...), set); round != nil {
 		if err := batch.Send(round...); err != nil {
 			return 0, err
 		}
 		needs()
 	}
 
-	round := Wallets.load(nil, &set.Wallets, opts.Lock, stuck.wallets)
+	round = Wallets.load(nil, &set.Wallets, opts.Lock, stuck.wallets)
 	round = Coupons.load(round, &set.Coupons, opts.Lock, stuck.coupons)
 	round = SKUs.load(round, &set.SKUs, opts.Lock, stuck.skus)
 	// What the locks guard is read by later statements, which see what the last holder committed.
@@ -44,6 +41,7 @@ func Load(batch db.Batch, set *workset.Set, opts LoadOptions, needs func()) (sho
 	round = Claims.load(round, &set.Claims, false, nil)
 	round = tallies.load(round, &set.Tallies, false, nil)
 	round = loadUnusedClaims(round, set)
+	round = recheckAbsentSagas(round, set)
 	round = receipts.load(round, &set.Receipts, false, nil)
 	if err := batch.Send(append(round, clock)...); err != nil {
 		return 0, err
@@ -57,6 +55,14 @@ func Load(batch db.Batch, set *workset.Set, opts LoadOptions, needs func()) (sho
 	}
 	set.Verdict() // forget what needs missed on the way
 	return now, nil
+}
+
+func readClock(now *shop.Time) db.Statement {
+	return db.Statement{Shape: db.Clock, Each: func(row db.Row) error {
+		micros, err := db.ReadClock(row)
+		*now = shop.Time(micros)
+		return err
+	}}
 }
 
 // orderBytes bounds the orders that one transaction decodes. A command that names only an order's id

@@ -11,8 +11,8 @@ import (
 
 // Stuck lists rows that somebody else keeps locked. It never changes once it is made; nil is empty.
 type Stuck struct {
-	orders                           versions[shop.ID]
-	wallets, coupons, skus, products versions[string]
+	orders                                  versions[shop.ID]
+	sagas, wallets, coupons, skus, products versions[string]
 }
 
 // versions holds the version that each row had when it was found locked.
@@ -28,7 +28,7 @@ func (s *Stuck) Len() int {
 	if s == nil {
 		return 0
 	}
-	return len(s.orders) + len(s.wallets) + len(s.coupons) + len(s.skus) + len(s.products)
+	return len(s.sagas) + len(s.orders) + len(s.wallets) + len(s.coupons) + len(s.skus) + len(s.products)
 }
 
 // Probe returns the rows that are stuck now, of the known ones and those that the suspects, if not
@@ -42,6 +42,7 @@ func Probe(batch db.Batch, known *Stuck, suspects *workset.Set) (*Stuck, error) 
 	}
 	var found Stuck
 	var round []db.Statement
+	found.sagas = sagas.probe(&round, known.sagas, suspects.Sagas.Loaded())
 	found.orders = Orders.probe(&round, known.orders, suspects.Orders.Loaded())
 	found.wallets = Wallets.probe(&round, known.wallets, suspects.Wallets.Loaded())
 	found.coupons = Coupons.probe(&round, known.coupons, suspects.Coupons.Loaded())
@@ -54,7 +55,7 @@ func Probe(batch db.Batch, known *Stuck, suspects *workset.Set) (*Stuck, error) 
 		return nil, nil //nolint:nilnil // nil is the empty list
 	}
 	if maps.Equal(found.orders, known.orders) && maps.Equal(found.wallets, known.wallets) && maps.Equal(found.coupons, known.coupons) &&
-		maps.Equal(found.skus, known.skus) && maps.Equal(found.products, known.products) {
+		maps.Equal(found.skus, known.skus) && maps.Equal(found.products, known.products) && maps.Equal(found.sagas, known.sagas) {
 		return known, nil
 	}
 	return &found, nil

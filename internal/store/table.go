@@ -1,7 +1,7 @@
 // Package store loads the rows that commands need into a workset, and commits what they changed.
 //
-// Rows are locked and updated in one global order: orders, wallets, coupons, SKUs, products, each
-// ascending by key. Inserts wait on unique indexes, so they come after every update, in the same
+// Rows are locked and updated in one global order: sagas, orders, wallets, coupons, SKUs, products,
+// each ascending by key. Inserts wait on unique indexes, so they come after every update, in the same
 // order, with idempotency keys last.
 package store
 
@@ -43,6 +43,13 @@ type layout[K comparable, R any] struct {
 	// terms are written by an insert, and again only when edited says so. state is written by every update.
 	key, terms, state db.Columns[R]
 	edited            func(old, row *R) bool
+	// counters are more state, which can also move by deltas. Each stays at or above zero, and so do floors.
+	counters []counter[R]
+	floors   []floor[R]
+	// guardsMore, if set, reports a row whose version also stands for other rows, so that no delta will do.
+	guardsMore func(*R) bool
+	// over, if set, reports a row that is to be deleted.
+	over func(*R) bool
 	// version is nil for a table whose rows never change.
 	version func(*R) *int64
 	// dependent rows change only with a row of another table, whose lock or version guards them too.
@@ -56,34 +63,48 @@ type Table[K comparable, R any] struct {
 	Columns db.Columns[R]
 	Select  string
 
-	read, lock, insert *db.Shape
+	read, lock, insert, remove *db.Shape
 	// stamp is a row's key and version.
-	stamp, all             db.Columns[R]
-	readStamps, tryLock    *db.Shape
-	updateState, updateAll update[R]
+	stamp, all                           db.Columns[R]
+	readStamps, tryLock                  *db.Shape
+	updateState, updateAll, checkVersion update[K, R]
+	deltas                               deltas[R]
 }
 
 // update sets some columns of rows that are locked, or of rows whose version is as it was read.
-type update[R any] struct {
+type update[K comparable, R any] struct {
 	columns         db.Columns[R]
 	locked, guarded *db.Shape
 }
 
-func newTable[K comparable, R any](l layout[K, R]) *Table[K, R] {
-	t := &Table[K, R]{layout: l, stamp: l.key}
-	if l.version != nil {
-		version := db.Columns[R]{db.Int("version", l.version)}
-		t.state, t.stamp = slices.Concat(l.state, version), slices.Concat(l.key, version)
+func (u update[K, R]) statement(w *writes, t *Table[K, R], before, after []*R) db.Statement {
+	shape, by := u.locked, t.key
+	if w.checkVersions {
+		shape, by = u.guarded, t.stamp
 	}
-	t.all = slices.Concat(t.key, t.terms, t.state)
+	return db.Statement{Shape: shape, Values: slices.Concat(encode(w, u.columns, after), encode(w, by, before))}
+}
+
+func newTable[K comparable, R any](l layout[K, R]) *Table[K, R] {
+	t := &Table[K, R]{layout: l, deltas: newDeltas(l)}
+	var version db.Columns[R]
+	if l.version != nil {
+		version = db.Columns[R]{db.Int("version", l.version)}
+	}
+	changing := slices.Clone(l.state)
+	for _, c := range l.counters {
+		changing = append(changing, db.Int(c.name, c.field))
+	}
+	changing = append(changing, version...)
+	t.stamp, t.all = slices.Concat(l.key, version), slices.Concat(l.key, l.terms, changing)
 	t.Columns = t.all.Readable()
 	t.Select = "select " + t.Columns.Names() + " from " + t.name
 
 	selecting := func(columns db.Columns[R], lock db.Lock) *db.Shape {
 		return &db.Shape{Verb: db.Select, Table: t.name, Fields: columns.Fields(), By: t.key.Fields(), Lock: lock}
 	}
-	updating := func(columns db.Columns[R]) update[R] {
-		return update[R]{
+	updating := func(columns db.Columns[R]) update[K, R] {
+		return update[K, R]{
 			columns: columns,
 			locked:  &db.Shape{Verb: db.Update, Table: t.name, Fields: columns.Fields(), By: t.key.Fields()},
 			guarded: &db.Shape{Verb: db.Update, Table: t.name, Fields: columns.Fields(), By: t.stamp.Fields(), Guarded: true},
@@ -92,9 +113,12 @@ func newTable[K comparable, R any](l layout[K, R]) *Table[K, R] {
 	t.read, t.lock = selecting(t.Columns, db.NoLock), selecting(t.Columns, db.WaitLock)
 	t.readStamps, t.tryLock = selecting(t.stamp, db.NoLock), selecting(t.stamp, db.SkipLocked)
 	t.insert = &db.Shape{Verb: db.Insert, Table: t.name, Fields: t.all.Fields()}
-	t.updateState, t.updateAll = updating(t.state), updating(slices.Concat(t.terms, t.state))
+	t.remove = &db.Shape{Verb: db.Delete, Table: t.name, By: t.key.Fields()}
+	t.updateState, t.updateAll, t.checkVersion = updating(changing), updating(slices.Concat(l.terms, changing)), updating(version)
 	return t
 }
+
+func (l *layout[K, R]) isEdited(old, row *R) bool { return l.edited != nil && l.edited(old, row) }
 
 // decoding adapts a receiver of rows to a statement's Each.
 func decoding[R any](columns db.Columns[R], receive func(*R)) func(db.Row) error {
@@ -121,7 +145,7 @@ func (t *Table[K, R]) load(to []db.Statement, rows *workset.Rows[K, R], lock boo
 	return append(to, db.Statement{Shape: shape, Values: t.keys.sorted(keys), Each: fill})
 }
 
-// write adds the update and the insert of the rows that changed.
+// write adds the statements for the rows that changed.
 func (t *Table[K, R]) write(w *writes, rows *workset.Rows[K, R]) {
 	keys := rows.Changed()
 	if w.checkVersions && !t.dependent {
@@ -130,26 +154,28 @@ func (t *Table[K, R]) write(w *writes, rows *workset.Rows[K, R]) {
 	}
 	slices.SortFunc(keys, t.keys.compare)
 	keys = slices.Compact(keys)
-	var before, after, added []*R
+	var before, after, added, removed []*R
 	how := t.updateState
 	for _, key := range keys {
-		stored, row := rows.Row(key)
-		if stored == nil {
+		switch stored, row := rows.Row(key); {
+		case t.over != nil && t.over(row):
+			removed = append(removed, row)
+		case stored == nil:
 			added = append(added, row)
-			continue
-		}
-		before, after = append(before, stored), append(after, row)
-		if t.edited != nil && t.edited(stored, row) {
-			how = t.updateAll
+		default:
+			before, after = append(before, stored), append(after, row)
+			if t.isEdited(stored, row) {
+				how = t.updateAll
+			}
 		}
 	}
-	if len(after) > 0 {
-		shape, by := how.locked, t.key
-		if w.checkVersions {
-			shape, by = how.guarded, t.stamp
-		}
-		values := slices.Concat(encode(w, how.columns, after), encode(w, by, before))
-		w.updates = append(w.updates, db.Statement{Shape: shape, Values: values})
+	if removed != nil {
+		w.updates = append(w.updates, db.Statement{Shape: t.remove, Values: encode(w, t.key, removed)})
+	}
+	if moved := w.moved[t.name]; moved != nil {
+		t.follow(w, after, moved)
+	} else if after != nil {
+		w.updates = append(w.updates, how.statement(w, t, before, after))
 	}
 	t.add(w, added)
 }

@@ -85,12 +85,12 @@ var Orders = newTable(layout[shop.ID, shop.Order]{
 // Wallets describes the wallets table.
 var Wallets = newTable(layout[string, shop.Wallet]{
 	name: "wallets", keys: textKeys, keyOf: func(w *shop.Wallet) string { return w.Member },
-	key: db.Columns[shop.Wallet]{db.Text("member_id", func(w *shop.Wallet) *string { return &w.Member })},
-	state: append(
-		db.Within("", func(w *shop.Wallet) *shop.Trail { return &w.Trail }, trailColumns),
-		db.Int("balance", func(w *shop.Wallet) *int64 { return &w.Balance }),
-		db.Int("held", func(w *shop.Wallet) *int64 { return &w.Held }),
-	),
+	key:   db.Columns[shop.Wallet]{db.Text("member_id", func(w *shop.Wallet) *string { return &w.Member })},
+	state: db.Within("", func(w *shop.Wallet) *shop.Trail { return &w.Trail }, trailColumns),
+	counters: []counter[shop.Wallet]{
+		{"balance", func(w *shop.Wallet) *int64 { return &w.Balance }},
+		{"held", func(w *shop.Wallet) *int64 { return &w.Held }},
+	},
 	version: func(w *shop.Wallet) *int64 { return &w.Version },
 })
 
@@ -109,9 +109,14 @@ var Coupons = newTable(layout[string, shop.Coupon]{
 		db.Int("revision", func(c *shop.Coupon) *int64 { return &c.Revision }),
 	),
 	edited: func(old, c *shop.Coupon) bool { return old.Revision != c.Revision },
-	state: db.Columns[shop.Coupon]{
-		db.Int("claimed", func(c *shop.Coupon) *int64 { return &c.Claimed }),
-		db.Int("used", func(c *shop.Coupon) *int64 { return &c.Used }),
+	counters: []counter[shop.Coupon]{
+		{"claimed", func(c *shop.Coupon) *int64 { return &c.Claimed }},
+		{"used", func(c *shop.Coupon) *int64 { return &c.Used }},
+	},
+	floors: []floor[shop.Coupon]{
+		{"claimed - used", func(c *shop.Coupon) int64 { return c.Claimed - c.Used }},
+		// One command makes at most one claim, so 1 stands for no limit.
+		{"case quantity when -1 then 1 else quantity - claimed end", func(c *shop.Coupon) int64 { return -c.Claimed }},
 	},
 	version: func(c *shop.Coupon) *int64 { return &c.Version },
 })
@@ -137,14 +142,16 @@ var SKUs = newTable(layout[string, shop.SKU]{
 		db.Within("product_", func(s *shop.SKU) *shop.ProductRules { return &s.Inherited }, productRuleColumns),
 	),
 	edited: func(old, s *shop.SKU) bool { return old.Revision != s.Revision || old.Inherited != s.Inherited },
-	state: append(
-		db.Within("", func(s *shop.SKU) *shop.Trail { return &s.Trail }, trailColumns),
-		db.Int("available", func(s *shop.SKU) *int64 { return &s.Available }),
-		db.Int("held", func(s *shop.SKU) *int64 { return &s.Held }),
-		db.Int("sold", func(s *shop.SKU) *int64 { return &s.Sold }),
-		db.Int("sold_unlimited", func(s *shop.SKU) *int64 { return &s.SoldUnlimited }),
-	),
-	version: func(s *shop.SKU) *int64 { return &s.Version },
+	state:  db.Within("", func(s *shop.SKU) *shop.Trail { return &s.Trail }, trailColumns),
+	counters: []counter[shop.SKU]{
+		{"available", func(s *shop.SKU) *int64 { return &s.Available }},
+		{"held", func(s *shop.SKU) *int64 { return &s.Held }},
+		{"sold", func(s *shop.SKU) *int64 { return &s.Sold }},
+		{"sold_unlimited", func(s *shop.SKU) *int64 { return &s.SoldUnlimited }},
+	},
+	// A limit is counted from the member's orders.
+	guardsMore: func(s *shop.SKU) bool { return s.Limit.PerMember > 0 },
+	version:    func(s *shop.SKU) *int64 { return &s.Version },
 })
 
 // Products describes the products table.

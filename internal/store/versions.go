@@ -42,10 +42,7 @@ func (t *Table[K, R]) recheck(to []db.Statement, rows *workset.Rows[K, R]) []db.
 
 // found returns the keys of the rows that the database had, in the order in which they are locked.
 func (t *Table[K, R]) found(rows *workset.Rows[K, R]) []K {
-	keys := slices.DeleteFunc(rows.Loaded(), func(key K) bool {
-		stored, _ := rows.Row(key)
-		return stored == nil
-	})
+	keys := slices.DeleteFunc(rows.Loaded(), func(key K) bool { return !rows.Found(key) })
 	slices.SortFunc(keys, t.keys.compare)
 	return keys
 }

@@ -84,6 +84,9 @@ func (r *Rows[K, R]) Loaded() []K {
 	return keys
 }
 
+// Found reports whether the database had the row.
+func (r *Rows[K, R]) Found(key K) bool { return r.slots[key].stored != nil }
+
 // Changed returns the keys of the rows that must be written.
 func (r *Rows[K, R]) Changed() []K { return r.changed }
 

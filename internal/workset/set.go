@@ -21,6 +21,7 @@ const (
 
 // Set is the rows of one transaction. It implements shop.View.
 type Set struct {
+	Sagas    Rows[string, shop.Saga]
 	Orders   Rows[shop.ID, shop.Order]
 	Wallets  Rows[string, shop.Wallet]
 	Coupons  Rows[string, shop.Coupon]
@@ -55,13 +56,16 @@ func (s *Set) Verdict() Verdict {
 	return verdict
 }
 
-// Changed reports whether there is anything to write. History, events, claims and refunds never come alone.
+// Changed reports whether there is anything to write. History, events, sagas, claims and refunds never come alone.
 func (s *Set) Changed() bool {
 	return len(s.NewReceipts)+len(s.Orders.changed)+len(s.Wallets.changed)+len(s.Coupons.changed)+len(s.SKUs.changed)+len(s.Products.changed) > 0
 }
 
 // Reload implements shop.View.
 func (s *Set) Reload() { s.verdict = max(s.verdict, Incomplete) }
+
+// Saga implements shop.View.
+func (s *Set) Saga(key string) *shop.Saga { return s.Sagas.get(s, key) }
 
 // Order implements shop.View.
 func (s *Set) Order(id shop.ID) *shop.Order { return s.Orders.get(s, id) }
@@ -109,6 +113,9 @@ func (s *Set) Keep(receipt *shop.Receipt) {
 
 // Apply adds a command's changes, which later commands in the set see.
 func (s *Set) Apply(c *shop.Changes) {
+	if c.Saga != nil {
+		put(&s.Sagas, c.Saga.Key, c.Saga)
+	}
 	if c.Order != nil {
 		put(&s.Orders, c.Order.ID, c.Order)
 		s.Bought.update(s, c.Order)
