@@ -1,0 +1,73 @@
+package conformance
+
+import (
+	"fmt"
+	"sync"
+	"testing"
+
+	"github.com/stockade/stockade/internal/api/apitest"
+	"github.com/stockade/stockade/internal/audit/audittest"
+	"github.com/stockade/stockade/internal/db/dbtest"
+	"github.com/stockade/stockade/internal/server"
+	"github.com/stockade/stockade/internal/server/servertest"
+)
+
+var scenarios = []testCase{
+	{"identifiers as they are", identifiersAsTheyAre},
+	{"identifiers normalised", identifiersNormalised},
+	{"identifiers refused", identifiersRefused},
+	{"coupon codes", couponCodes},
+	{"free text", freeText},
+	{"editing", editing},
+	{"PUT and PATCH of a SKU", skuFields},
+	{"profiles", profiles},
+	{"products", products},
+	{"likes", likes},
+	{"idempotency", idempotency},
+	{"idempotency keys", idempotencyKeys},
+	{"voiding", voiding},
+	{"bad bodies", badBodies},
+	{"bad routes and queries", badRoutes},
+	{"order limits", orderLimits},
+	{"amount limits", amountLimits},
+	{"bulk limit", bulkLimit},
+	{"body limit", bodyLimit},
+	{"adjustments", adjustments},
+	{"not for sale", notForSale},
+	{"purchase limits", purchaseLimits},
+	{"points", points},
+	{"coupon claims", couponClaims},
+	{"coupon terms", couponTerms},
+	{"typed promotions", typedPromotions},
+	{"an order's fields", orderFields},
+	{"order refusals", orderRefusals},
+	{"quotes", quotes},
+	{"holds", holds},
+	{"expired holds", expiredHolds},
+	{"refunds", refunds},
+	{"refund shares", refundShares},
+	{"order lists", orderLists},
+	{"catalog lists", catalogLists},
+	{"product rankings", productRankings},
+	{"histories", histories},
+}
+
+// TestAPI runs the scenarios on one instance of each database, and holds every answer to the OpenAPI document.
+func TestAPI(t *testing.T) {
+	t.Parallel()
+	dbtest.Each(t, func(t *testing.T, location string) {
+		_, c := serve(t, server.Config{DB: location})
+		c.Inspect = readDocument(c).inspector(t)
+		var running sync.WaitGroup
+		for i, scenario := range scenarios {
+			alongside(t, &running, scenario.name, func(t *testing.T) { scenario.run(c.For(t, fmt.Sprintf("s%02d-", i))) })
+		}
+		running.Wait()
+		audittest.Check(t, location)
+	})
+}
+
+func serve(t *testing.T, config server.Config) (*servertest.Instance, *client) {
+	instance := servertest.Start(t, config)
+	return instance, apitest.New(t, instance.URL)
+}
