@@ -69,7 +69,7 @@ func (c *call) readBody(buffer *bytes.Buffer) error {
 // answer until they have sent everything, and would see only a broken connection.
 func (c *call) refuseUnread(problem *wire.Problem) error {
 	c.w.Header().Set("Connection", "close")
-	c.unread = c.r.Header.Get("Expect") == "" && http.NewResponseController(c.w).EnableFullDuplex() == nil
+	c.unread = http.NewResponseController(c.w).EnableFullDuplex() == nil
 	return problem
 }
 

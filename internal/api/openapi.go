@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"net/http"
@@ -26,7 +27,7 @@ func (a *API) OpenAPI() *huma.OpenAPI {
 	schemas := newRegistry()
 	document := &huma.OpenAPI{
 		OpenAPI: "3.1.0",
-		Info:    &huma.Info{Title: "Stockade", Version: a.Version, Description: description, License: &huma.License{Name: "MIT", Identifier: "MIT"}},
+		Info:    &huma.Info{Title: "Stockade", Version: cmp.Or(a.Version, "devel"), Description: description, License: &huma.License{Name: "MIT", Identifier: "MIT"}},
 		Components: &huma.Components{
 			Schemas:         schemas,
 			SecuritySchemes: map[string]*huma.SecurityScheme{"apiKey": {Type: "http", Scheme: "bearer"}},

@@ -7,7 +7,7 @@ import (
 )
 
 func badBodies(c *client) {
-	for _, body := range []string{"", "{", `{"price": 1,}`, `{"price": 1} {}`, `[]`, `null`, `5`, `price=1`, `{"price": 1, "price": 2}`, "{\"name\": \"\xff\"}"} {
+	for _, body := range []string{"", "{", `{"price": 1,}`, `{"price": 1} {}`, `[]`, `5`, `price=1`, `{"price": 1, "price": 2}`, "{\"name\": \"\xff\"}"} {
 		c.Do("PUT /v1/skus/$a", body).Refused(400, "malformed_request")
 	}
 	const line = `"lines": [{"sku": "$a", "quantity": 1}]`

@@ -44,7 +44,10 @@ func (d document) inspector(t *testing.T) func(*answer) {
 	}
 	validate := d.validator(t)
 	return func(a *answer) {
-		_, route := routes.Handler(a.Request)
+		request := *a.Request
+		// The router would take a dot for path syntax.
+		request.URL = &url.URL{Path: strings.ReplaceAll(a.Request.URL.EscapedPath(), "/.", "/dot")}
+		_, route := routes.Handler(&request)
 		method, path, found := strings.Cut(route, " ")
 		if !found {
 			return

@@ -41,7 +41,7 @@ func New(tb testing.TB, urls ...string) *Client {
 		header: map[string]string{"Authorization": "Bearer " + servertest.AdminKey},
 		http: &http.Client{
 			Timeout:       Patience,
-			Transport:     &http.Transport{MaxIdleConnsPerHost: 512, DisableCompression: true},
+			Transport:     &http.Transport{MaxIdleConnsPerHost: 512, DisableCompression: true, ExpectContinueTimeout: Patience},
 			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 		},
 	}
