@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -44,6 +45,14 @@ type databaseFlag struct {
 	DB string `default:"stockade.db" placeholder:"PATH|URL" help:"A SQLite file (default: ${default}), or a postgres:// or mysql:// URL."`
 }
 
+// Validate is called by kong.
+func (f databaseFlag) Validate() error {
+	if f.DB == "" {
+		return errors.New("--db or STOCKADE_DB is empty: give a SQLite file's path or a database's URL")
+	}
+	return nil
+}
+
 // with runs do on the open database.
 func (f databaseFlag) with(ctx context.Context, opts db.Options, do func(*db.DB) error) error {
 	database, err := db.Open(ctx, f.DB, opts)
@@ -60,6 +69,7 @@ func run(args []string) int {
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 
+	dropEmptyVariables()
 	var cli commands
 	parser := kong.Must(&cli,
 		kong.Name("stockade"),
@@ -86,6 +96,16 @@ func run(args []string) int {
 		return exitFailed
 	}
 	return 0
+}
+
+// dropEmptyVariables makes an empty variable mean the default, as a compose file's ${NAME} expects.
+// An empty STOCKADE_DB stays an error: a URL that failed to arrive must not open a new local shop.
+func dropEmptyVariables() {
+	for _, variable := range os.Environ() {
+		if name, value, _ := strings.Cut(variable, "="); value == "" && strings.HasPrefix(name, "STOCKADE_") && name != "STOCKADE_DB" {
+			_ = os.Unsetenv(name) // it fails only for a name that could not have been set
+		}
+	}
 }
 
 func (c *commands) logger() *slog.Logger {
