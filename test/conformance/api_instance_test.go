@@ -66,6 +66,7 @@ func refusalsWriteNothing(t *testing.T, location string) {
 	c.Stock("left", 1, `{"price": 100}`)
 	c.Coupon("promo", `{"amount_off": 1, "claim_on_order": true}`)
 	c.Coupon("none", `{"amount_off": 1, "quantity": 0}`)
+	events := len(feed(c))
 	wantNoWrites(t, instance.DB, func() {
 		c.WantOutcomes(together(20, func(i int) *answer {
 			return c.Buy(fmt.Sprint(i), "gone", 1, `"coupon": "promo"`)
@@ -75,6 +76,9 @@ func refusalsWriteNothing(t *testing.T, location string) {
 		c.Do("POST /v1/members/new/points", `{"delta": -1}`).Refused(409, "insufficient_points")
 		c.Do("POST /v1/orders/quote", `{"member": "new", "coupon": "promo", "lines": [{"sku": "left", "quantity": 1}]}`).Has(`{"total": 99}`)
 	})
+	if all := feed(c); len(all) != events+1 {
+		t.Errorf("the feed has gained %d events, want only its marker", len(all)-events)
+	}
 }
 
 // fullQueue stops every lane at the end of a transaction, so that nothing leaves the queue meanwhile.

@@ -121,6 +121,26 @@ func expiredHolds(c *client) {
 	c.Buy("$m", "$a", 1).Refused(409, "purchase_limit")
 }
 
+// promptExpiry goes by the database's own times. It may try again, because a busy machine delays any sweep.
+func promptExpiry(c *client) {
+	c.Stock("$a", 1, `{"price": 100}`)
+	var lag time.Duration
+	for range 10 {
+		hold := apitest.Decode[wire.Order](c.Buy("$m", "$a", 1, `"hold_seconds": 1`).Is(201))
+		c.Await("/v1/skus/$a", `{"available": 1}`)
+		last := apitest.Decode[wire.Page[wire.Movement]](c.Get("/v1/skus/$a/movements?limit=1").Has(`{"items": [{"kind": "expiry"}]}`))
+		if c.Failed() {
+			return
+		}
+		if lag = last.Items[0].CreatedAt.Sub(*hold.ExpiresAt); lag < 0 {
+			break
+		} else if lag < time.Second {
+			return
+		}
+	}
+	c.Errorf("a hold was released %s after its deadline", lag)
+}
+
 func refunds(c *client) {
 	c.Stock("$a", 5, `{"price": 100}`)
 	c.Coupon("$c", `{"amount_off": 30}`, "$m")

@@ -44,6 +44,7 @@ var scenarios = []testCase{
 	{"quotes", quotes},
 	{"holds", holds},
 	{"expired holds", expiredHolds},
+	{"prompt expiry", promptExpiry},
 	{"refunds", refunds},
 	{"refund shares", refundShares},
 	{"order lists", orderLists},
@@ -63,6 +64,7 @@ func TestAPI(t *testing.T) {
 			alongside(t, &running, scenario.name, func(t *testing.T) { scenario.run(c.For(t, fmt.Sprintf("s%02d-", i))) })
 		}
 		running.Wait()
+		everyChangeHasOneEvent(c)
 		audittest.Check(t, location)
 	})
 }

@@ -109,6 +109,7 @@ func (d *deployment) verify() {
 			d.t.Errorf("%d deadlocks", deadlocks)
 		}
 	}
+	everyChangeHasOneEvent(d.client)
 	audittest.Check(d.t, d.location)
 }
 

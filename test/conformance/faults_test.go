@@ -28,6 +28,8 @@ func (d *deployment) lockedRow(t *testing.T) {
 		c.WantStock("$b", 5, 0, 0) // the lock is on the whole file, and only reads go on
 	} else {
 		c.WantOutcomes(together(4, func(i int) *answer { return c.Once().Buy(member(i), "$b", 1) }), outcomes{"201": 4})
+		c.Once().Do("PUT /v1/products/$a/likes/$m", "").Is(200)
+		c.Once().Do("PUT /v1/members/$m", `{"name": "Kim"}`).Is(201)
 	}
 	if waited := <-refused; waited < 3*time.Second {
 		t.Errorf("busy came after %s, want 3s", waited)
