@@ -1,3 +1,145 @@
 package main
 
-type importCommand struct{}
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+
+	"github.com/stockade/stockade/internal/db"
+	"github.com/stockade/stockade/internal/engine"
+	"github.com/stockade/stockade/internal/money"
+	"github.com/stockade/stockade/internal/sheet"
+	"github.com/stockade/stockade/internal/store"
+)
+
+type importCommand struct {
+	databaseFlag
+	DryRun      bool              `help:"Check the file and say what would change, without writing."`
+	SkipBadRows bool              `help:"Import the good rows of a file that has bad ones."`
+	Currency    string            `placeholder:"CODE" help:"The ISO 4217 currency of the prices. It is set once for the database."`
+	Encoding    string            `placeholder:"NAME" help:"For a file that is not UTF-8 and has no byte order mark, such as cp1252 or cp949."`
+	Decimal     string            `enum:",point,comma" default:"" placeholder:"point|comma" help:"The decimal mark, for a file whose numbers leave it open."`
+	Column      map[string]string `placeholder:"FIELD=HEADER" help:"The file's own name for a column, such as sku=Artikelnummer. Repeat it for each."`
+
+	Catalog importCatalogCommand `cmd:"" help:"Import a plain sheet, or an export of Shopify, WooCommerce or Stockade."`
+	Points  importPointsCommand  `cmd:"" help:"Credit opening balances, once for each member."`
+}
+
+type importCatalogCommand struct {
+	File  string          `arg:"" help:"A CSV file, or - for standard input."`
+	Stock sheet.StockMode `enum:",set,add,skip" default:"" placeholder:"set|add|skip" help:"What to do where the file's stock differs from a live count. Without it, the import stops."`
+	Label string          `help:"A file's stock is added only once. A new label, such as a delivery's number, adds it again."`
+}
+
+func (c *importCatalogCommand) Run(ctx context.Context, flags *importCommand) error {
+	return flags.run(ctx, c.File, sheet.Options{Stock: c.Stock, Label: c.Label}, sheet.ImportCatalog)
+}
+
+type importPointsCommand struct {
+	File  string `arg:"" help:"A CSV file with the columns member and points, or - for standard input."`
+	Total *int64 `placeholder:"POINTS" help:"The control total. Nothing is imported unless the file adds up to it."`
+}
+
+func (c *importPointsCommand) Run(ctx context.Context, flags *importCommand) error {
+	return flags.run(ctx, c.File, sheet.Options{Total: c.Total}, sheet.ImportPoints)
+}
+
+type importer func(context.Context, *engine.Engine, io.Reader, sheet.Options) (*sheet.Report, error)
+
+func (c *importCommand) run(ctx context.Context, path string, opts sheet.Options, do importer) error {
+	file, err := openInput(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	opts.DryRun, opts.SkipBadRows, opts.Encoding, opts.Columns, opts.Progress = c.DryRun, c.SkipBadRows, c.Encoding, c.Column, progressBar()
+	opts.Mark = map[string]money.Mark{"point": money.Point, "comma": money.Comma}[c.Decimal]
+
+	return c.withShop(ctx, func(database *db.DB) (err error) {
+		if opts.Currency, err = c.currency(ctx, database); err != nil {
+			return err
+		}
+		if c.Currency != "" {
+			opts.BeforeWriting = func() error { return store.SetCurrency(ctx, database, c.Currency) }
+		}
+		e, err := engine.Start(database, engine.Options{NoExpiry: true})
+		if err != nil {
+			return err
+		}
+		defer e.Close()
+		report, err := do(ctx, e, file, opts)
+		if report == nil {
+			return err
+		}
+		fmt.Print(report.Summary(c.DryRun))
+		fmt.Fprint(os.Stderr, report.Faults())
+		if err == nil && (report.Stopped || len(report.Failures) > 0) {
+			return errFound
+		}
+		return err
+	})
+}
+
+func openInput(path string) (*os.File, error) {
+	if path == "-" {
+		return os.Stdin, nil
+	}
+	if info, err := os.Stat(path); err == nil && info.Size() > sheet.MaxFileBytes {
+		return nil, sheet.ErrTooLarge
+	}
+	return os.Open(path)
+}
+
+// withShop creates the database if there is none yet, but for a dry run, which checks against an empty one elsewhere.
+func (c *importCommand) withShop(ctx context.Context, do func(*db.DB) error) error {
+	err := c.with(ctx, db.Options{MustExist: c.DryRun}, do)
+	if !c.DryRun || !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, db.ErrNoSchema) {
+		return err
+	}
+	folder, err := os.MkdirTemp("", "stockade-dry-run-")
+	if err != nil {
+		return err
+	}
+	return errors.Join(databaseFlag{DB: filepath.Join(folder, "empty.db")}.with(ctx, db.Options{}, do), os.RemoveAll(folder))
+}
+
+// currency returns the database's currency, or the one that it is about to get.
+func (c *importCommand) currency(ctx context.Context, database *db.DB) (money.Currency, error) {
+	var stored string
+	err := database.Read(ctx, func(q db.Querier) (err error) {
+		stored, err = store.Currency(q)
+		return err
+	})
+	if err != nil {
+		return money.Currency{}, err
+	}
+	currency, err := money.Parse(cmp.Or(c.Currency, stored))
+	if err == nil && stored != "" && stored != currency.Code {
+		err = fmt.Errorf("this database keeps its money in %s, not %s", stored, currency.Code)
+	}
+	return currency, err
+}
+
+// progressBar draws on standard error, if that is a terminal.
+func progressBar() func(stage string, done, total int) {
+	if !term.IsTerminal(int(os.Stderr.Fd())) {
+		return nil
+	}
+	var bar *progressbar.ProgressBar
+	return func(stage string, done, total int) {
+		if bar == nil || bar.IsFinished() {
+			bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription(stage),
+				progressbar.OptionShowCount(), progressbar.OptionClearOnFinish(), progressbar.OptionThrottle(100*time.Millisecond))
+		}
+		_ = bar.Set(done) // a bar that cannot be drawn is no reason to stop
+	}
+}

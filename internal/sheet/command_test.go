@@ -1,0 +1,45 @@
+package sheet_test
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stockade/stockade/internal/daemon/binary"
+)
+
+func TestTheCommands(t *testing.T) {
+	folder := t.TempDir()
+	database := filepath.Join(folder, "shop.db")
+	file := func(text string) string {
+		path := filepath.Join(folder, "file.csv")
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		return path
+	}
+	run := func(status int, phrase string, args ...string) {
+		t.Helper()
+		output := binary.Run(t, append(args, "--db", database)...)
+		if output.Status != status {
+			t.Errorf("%v exited %d, want %d: %s", args, output.Status, status, output.Stderr)
+		}
+		mentions(t, output.Stdout+output.Stderr, phrase)
+	}
+	const catalog = "Nr;price;stock\nA;5,60;3\n"
+
+	run(0, "1 SKU created", "import", "catalog", file(catalog), "--column", "sku=Nr", "--currency", "usd", "--dry-run")
+	run(2, "no such file", "export", "catalog")
+	// Neither a dry run nor a stopped import settles the currency.
+	run(1, "row 2", "import", "catalog", file("sku,price\nA,x\n"), "--currency", "KRW")
+	run(0, "1 SKU created", "import", "catalog", file(catalog), "--column", "sku=Nr", "--currency", "eur")
+	run(2, "EUR", "import", "catalog", file(catalog), "--column", "sku=Nr", "--currency", "USD")
+	run(1, "--stock set", "import", "catalog", file("sku,stock\nA,4\n"))
+	run(0, "+1 units", "import", "catalog", file("sku,stock\nA,4\n"), "--stock", "set")
+	run(0, "A,,A,5.60,EUR,4,active", "export", "catalog")
+
+	run(2, "--total is 9", "import", "points", file("member,points\nm,8\n"), "--total", "9")
+	run(0, "1 member credited", "import", "points", file("member,points\nm,8\n"), "--total", "8")
+	run(0, ",m,adjustment,8,8,,opening balance,import", "export", "points", "--from", "2020-01-01")
+	run(2, "--from", "export", "orders", "--from", "01/02/2030")
+}

@@ -1,0 +1,127 @@
+package sheet
+
+import (
+	"github.com/stockade/stockade/internal/shop"
+	"github.com/stockade/stockade/internal/store"
+)
+
+// Points are worth a minor unit each, and are exported as whole points.
+
+func exportOrders(e *exporter) error {
+	if e.Lines {
+		return exportOrderLines(e)
+	}
+	type order = *shop.Order
+	return eachCreated(e, store.Orders, 0, writer(e,
+		text("id", func(o order) string { return shop.KindOrder.Format(o.ID) }),
+		moment("created_at", func(o order) shop.Time { return o.ID.Time() }),
+		moment("confirmed_at", func(o order) shop.Time { return o.ConfirmedAt }),
+		text("status", func(o order) string { return string(o.Status) }),
+		text("member", func(o order) string { return o.Member }),
+		text("reference", func(o order) string { return o.Reference }),
+		text("payment_reference", func(o order) string { return o.PaymentReference }),
+		text("coupon", func(o order) string { return o.Coupon }),
+		currencyCode[order](e),
+		amount(e, "subtotal", func(o order) int64 { return o.Subtotal }),
+		amount(e, "discount", func(o order) int64 { return o.Discount }),
+		amount(e, "total", func(o order) int64 { return o.Subtotal - o.Discount }),
+		number("points", func(o order) int64 { return o.Points }),
+		amount(e, "amount_due", func(o order) int64 { return o.Subtotal - o.Discount - o.Points }),
+		number("refunded_points", func(o order) int64 { return o.RefundedPoints }),
+		amount(e, "refunded_amount", func(o order) int64 { return o.RefundedAmount }),
+	))
+}
+
+func exportOrderLines(e *exporter) error {
+	type line struct {
+		order *shop.Order
+		index int
+		*shop.Line
+	}
+	write := writer(e,
+		text("order", func(l line) string { return shop.KindOrder.Format(l.order.ID) }),
+		moment("created_at", func(l line) shop.Time { return l.order.ID.Time() }),
+		moment("confirmed_at", func(l line) shop.Time { return l.order.ConfirmedAt }),
+		text("status", func(l line) string { return string(l.order.Status) }),
+		text("member", func(l line) string { return l.order.Member }),
+		number("line", func(l line) int64 { return int64(l.index + 1) }),
+		text("sku", func(l line) string { return l.SKU }),
+		text("name", func(l line) string { return l.Name }),
+		number("quantity", func(l line) int64 { return l.Quantity }),
+		currencyCode[line](e),
+		amount(e, "unit_price", func(l line) int64 { return l.UnitPrice }),
+		amount(e, "discount", func(l line) int64 { return l.Discount }),
+		number("points", func(l line) int64 { return l.Points }),
+		amount(e, "amount_due", func(l line) int64 { return l.Quantity*l.UnitPrice - l.Discount - l.Points }),
+		number("refunded_quantity", func(l line) int64 { return l.Refunded }),
+	)
+	return eachCreated(e, store.Orders, 0, func(o *shop.Order) (err error) {
+		for i := 0; i < len(o.Lines) && err == nil; i++ {
+			err = write(line{o, i, &o.Lines[i]})
+		}
+		return err
+	})
+}
+
+func exportRefunds(e *exporter) error {
+	// part is a line of a refund, or all of it.
+	type part struct {
+		refund *shop.Refund
+		shop.RefundLine
+	}
+	columns := []column[part]{
+		text("id", func(p part) string { return shop.KindRefund.Format(p.refund.ID) }),
+		moment("created_at", func(p part) shop.Time { return p.refund.ID.Time() }),
+		text("order", func(p part) string { return shop.KindOrder.Format(p.refund.Order) }),
+		text("member", func(p part) string { return p.refund.Member }),
+		text("kind", func(p part) string { return string(p.refund.Cause) }),
+		text("reason", func(p part) string { return p.refund.Reason }),
+		currencyCode[part](e),
+		number("points", func(p part) int64 { return p.Points }),
+		amount(e, "amount", func(p part) int64 { return p.Amount }),
+	}
+	if e.Lines {
+		columns = append(columns,
+			number("line", func(p part) int64 { return p.Line }),
+			number("quantity", func(p part) int64 { return p.Quantity }),
+			flag("restock", func(p part) bool { return p.Restock }))
+	}
+	write := writer(e, columns...)
+	return eachCreated(e, store.Refunds, 0, func(r *shop.Refund) (err error) {
+		if !e.Lines {
+			return write(part{r, shop.RefundLine{Points: r.Points, Amount: r.Amount}})
+		}
+		for i := 0; i < len(r.Lines) && err == nil; i++ {
+			err = write(part{r, r.Lines[i]})
+		}
+		return err
+	})
+}
+
+func exportPoints(e *exporter) error {
+	type page = store.Page[shop.PointEntry]
+	type entry struct {
+		page *page
+		*shop.PointEntry
+	}
+	write := writer(e,
+		moment("created_at", func(n entry) shop.Time { return n.page.CreatedAt }),
+		text("member", func(n entry) string { return n.page.Owner }),
+		text("kind", func(n entry) string { return string(n.Cause) }),
+		number("delta", func(n entry) int64 { return n.Delta }),
+		number("balance_after", func(n entry) int64 { return n.Balance }),
+		text("order", func(n entry) string { return shop.KindOrder.Format(n.Order) }),
+		text("reason", func(n entry) string { return n.Reason }),
+		text("api_key", func(n entry) string { return n.Actor }),
+	)
+	// A large transaction's page ids run a few microseconds past its time.
+	return eachCreated(e, store.PointPages.Table, shop.Second, func(p *page) (err error) {
+		if p.CreatedAt < e.From || e.To != 0 && p.CreatedAt >= e.To {
+			return nil
+		}
+		for i := 0; i < len(p.Entries) && err == nil; i++ {
+			err = write(entry{p, &p.Entries[i]})
+		}
+		return err
+	})
+}

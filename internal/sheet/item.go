@@ -1,0 +1,118 @@
+package sheet
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/stockade/stockade/wire"
+)
+
+// The fields of every layout.
+const (
+	fieldSKU            field = "sku"
+	fieldName           field = "name"
+	fieldProduct        field = "product"
+	fieldPrice          field = "price"
+	fieldPriceMinor     field = "price_minor"
+	fieldCurrency       field = "currency"
+	fieldStock          field = "stock"
+	fieldStatus         field = "status"
+	fieldUnlimited      field = "unlimited"
+	fieldDiscountable   field = "discountable"
+	fieldSaleStartsAt   field = "sale_starts_at"
+	fieldSaleEndsAt     field = "sale_ends_at"
+	fieldLimitPerMember field = "limit_per_member"
+	fieldLimitSince     field = "limit_since"
+	fieldStockSeen      field = "stock_seen"
+	fieldExported       field = "exported_as"
+
+	fieldHandle   field = "handle"
+	fieldOption1  field = "option1"
+	fieldOption2  field = "option2"
+	fieldOption3  field = "option3"
+	fieldTracker  field = "tracker"
+	fieldLocation field = "location"
+
+	fieldID             field = "id"
+	fieldType           field = "type"
+	fieldParent         field = "parent"
+	fieldPublished      field = "published"
+	fieldInStock        field = "in_stock"
+	fieldRegularPrice   field = "regular_price"
+	fieldSalePrice      field = "sale_price"
+	fieldSalePriceStart field = "sale_price_starts"
+	fieldSalePriceEnd   field = "sale_price_ends"
+
+	fieldMember field = "member"
+	fieldPoints field = "points"
+)
+
+// item is what a file says of one SKU.
+type item struct {
+	Place
+	sku string
+	values
+	// bad says that the row has been reported.
+	bad bool
+}
+
+type values struct {
+	fields      wire.SKUFields
+	stock       wire.Optional[int64]
+	productName string
+	// untracked makes a new SKU unlimited, and leaves an existing one as it is.
+	untracked bool
+	// seen and exported are what Stockade's own export saw.
+	seen     wire.Optional[int64]
+	exported stamp
+}
+
+// noCount is what files say where they have no count. It changes nothing, and is never 0.
+var noCount = []string{"parent", "not stocked", "n/a", "-"}
+
+func (r *row) stock() wire.Optional[int64] {
+	if slices.Contains(noCount, strings.ToLower(unmark(r.cell(fieldStock)))) {
+		return wire.Optional[int64]{}
+	}
+	return r.whole(fieldStock)
+}
+
+func (r *row) item(sku string, v values) item {
+	if sku == "" && !r.bad {
+		r.lacks("SKU")
+	}
+	return item{Place: r.Place, sku: sku, values: v, bad: r.bad}
+}
+
+// sift leaves each SKU once. Rows that repeat a SKU with other values are all bad, as none can be preferred.
+func sift(items []item, report *Report) []item {
+	first, clashing := make(map[string]int, len(items)), map[string]bool{}
+	for i := range items {
+		it := &items[i]
+		earlier, repeated := first[it.sku]
+		switch {
+		case it.sku == "":
+		case !repeated:
+			first[it.sku] = i
+		case it.bad || items[earlier].bad || it.values != items[earlier].values:
+			const differs = "the SKU %q is also on %s, with other values"
+			report.reject(it.Place, differs, it.sku, items[earlier].Place)
+			if !clashing[it.sku] {
+				report.reject(items[earlier].Place, differs, it.sku, it.Place)
+			}
+			clashing[it.sku] = true
+		default:
+			report.note(it.Place, "a row that repeats an earlier one was counted once", strconv.Quote(it.sku))
+			it.bad = true
+		}
+	}
+	items = slices.DeleteFunc(items, func(it item) bool { return it.bad || clashing[it.sku] })
+	for i := range items {
+		if it := &items[i]; it.stock.Value < 0 {
+			report.note(it.Place, "stock below zero was read as 0", strconv.Quote(it.sku)+" had "+strconv.FormatInt(it.stock.Value, 10))
+			it.stock.Value = 0
+		}
+	}
+	return items
+}

@@ -1,0 +1,47 @@
+package sheet
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// A text mark is an apostrophe that keeps a spreadsheet from running a cell as a formula, or from
+// turning 0017 into 17 and 3-4 into a date. Shopify's and WooCommerce's exports use it too.
+
+var (
+	numberLike = regexp.MustCompile(`^\.?\d[\d.,/:eE+ -]*$`)
+	// safeNumber is the numbers that a spreadsheet shows as they were written.
+	safeNumber = regexp.MustCompile(`^[1-9]\d{0,10}$`)
+)
+
+func isFormula(text string) bool {
+	first, _ := utf8.DecodeRuneInString(strings.TrimLeftFunc(text, unicode.IsSpace))
+	return strings.ContainsRune("=+-@＝＋－＠#", first) || strings.HasPrefix(text, "\t") || strings.HasPrefix(text, "\r")
+}
+
+// markable reports whether an apostrophe before the text is a text mark, and not part of it as in 'Tis.
+func markable(text string) bool {
+	text = strings.TrimLeft(text, "'")
+	return isFormula(text) || numberLike.MatchString(text)
+}
+
+// mark returns users' text as a cell that a spreadsheet leaves alone, and that unmark reads back.
+func mark(text string) string {
+	if markable(text) && !safeNumber.MatchString(text) {
+		return "'" + text
+	}
+	return text
+}
+
+func unmark(cell string) string {
+	if text, marked := strings.CutPrefix(cell, "'"); marked && markable(text) {
+		return text
+	}
+	// Other programs keep leading zeros with a formula: ="0017".
+	if text, quoted := strings.CutPrefix(cell, `="`); quoted && strings.Count(text, `"`) == 1 && strings.HasSuffix(text, `"`) {
+		return strings.TrimSuffix(text, `"`)
+	}
+	return cell
+}

@@ -1,0 +1,47 @@
+package sheet
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/stockade/stockade/wire"
+)
+
+var plainLayout = &layout{
+	name: "plain sheet",
+	headers: map[field][]string{
+		fieldSKU:     {"sku", "sku code", "item code", "stock code", "product code", "article number"},
+		fieldName:    {"name", "title", "product name", "item name"},
+		fieldProduct: {"product"},
+		fieldPrice:   {"price", "unit price"},
+		fieldStock:   {"stock", "available", "quantity", "qty", "inventory", "stock quantity"},
+
+		fieldPriceMinor: {"price_minor"}, fieldCurrency: {"currency"}, fieldStatus: {"status"},
+		fieldUnlimited: {"unlimited"}, fieldDiscountable: {"discountable"},
+		fieldSaleStartsAt: {"sale_starts_at"}, fieldSaleEndsAt: {"sale_ends_at"},
+		fieldLimitPerMember: {"limit_per_member"}, fieldLimitSince: {"limit_since"},
+		fieldStockSeen: {"stock_seen"}, fieldExported: {"exported_as"},
+	},
+	fits: func(has func(field) bool) bool { return has(fieldSKU) },
+}
+
+// readPlain reads a sheet with one row a SKU, which Stockade's own export is too.
+func readPlain(t *table) (items []item) {
+	for r := range t.rows() {
+		v := values{stock: r.stock(), seen: r.whole(fieldStockSeen), exported: r.stamp()}
+		v.fields = wire.SKUFields{
+			Price: cmp.Or(r.price(fieldPrice), r.whole(fieldPriceMinor)), Name: r.optionalText(fieldName), Status: r.status(fieldStatus),
+			Unlimited: r.flag(fieldUnlimited), Discountable: r.flag(fieldDiscountable),
+			SaleStartsAt: r.instant(fieldSaleStartsAt), SaleEndsAt: r.instant(fieldSaleEndsAt),
+			LimitPerMember: r.whole(fieldLimitPerMember), LimitSince: r.instant(fieldLimitSince),
+		}
+		if product := r.identifier(fieldProduct); product != "" {
+			v.fields.Product = wire.Set(product)
+		}
+		if code := r.cell(fieldCurrency); code != "" && t.opts.Currency.Code != "" && !strings.EqualFold(code, t.opts.Currency.Code) {
+			r.fail(fieldCurrency, "is not the shop's currency, %s", t.opts.Currency.Code)
+		}
+		items = append(items, r.item(r.identifier(fieldSKU), v))
+	}
+	return items
+}

@@ -1,0 +1,116 @@
+package sheet
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/stockade/stockade/internal/money"
+)
+
+// StockMode says what to do where a file's stock differs from a live count.
+type StockMode string
+
+// With AskAboutStock, such a file is not imported.
+const (
+	AskAboutStock StockMode = ""
+	SetStock      StockMode = "set"
+	AddStock      StockMode = "add"
+	SkipStock     StockMode = "skip"
+)
+
+// Options says how to read and apply a file.
+type Options struct {
+	Currency money.Currency
+	Encoding string
+	// Columns maps fields to the file's own headers.
+	Columns map[string]string
+	Mark    money.Mark
+
+	DryRun, SkipBadRows bool
+	Stock               StockMode
+	// Label tells two additions of one file apart.
+	Label string
+	// Total, if set, is what a points file must add up to.
+	Total *int64
+
+	// BeforeWriting is called once the file has passed its checks, unless this is a dry run.
+	BeforeWriting func() error
+	// Progress is told how many of a stage's rows are done.
+	Progress func(stage string, done, total int)
+}
+
+// Report says what an import found, and what it changed or would change.
+type Report struct {
+	Layout  string
+	Ignored []string
+	Rows    int
+	// Problems are the bad rows, by row.
+	Problems []Remark
+	// Differences are the rows whose stock differs from a live count, under AskAboutStock.
+	Differences []Remark
+	// Notes are what was assumed or adjusted, by kind.
+	Notes map[string][]Remark
+	// Stopped says that nothing was imported, because of the problems or the differences.
+	Stopped bool
+	// Failures are the rows that passed the checks and were then refused, as the shop changed meanwhile.
+	Failures []Remark
+	Counts
+}
+
+// Counts is what changed.
+type Counts struct {
+	Created, Updated, Unchanged int
+	// Restocked counts the SKUs whose stock moved, and Units by how much in all.
+	Restocked int
+	Units     int64
+	Renamed   int
+
+	// Credited counts the members who got their opening balance, and Points is its sum. FileTotal is
+	// the sum of every row that could be read.
+	Credited          int
+	Points, FileTotal int64
+
+	// Repeated counts the rows that an earlier run had applied.
+	Repeated int
+}
+
+// Remark is something about one row.
+type Remark struct {
+	Place
+	Text string
+}
+
+func (r Remark) String() string {
+	if r.Text == "" {
+		return r.Place.String()
+	}
+	return r.Place.String() + ": " + r.Text
+}
+
+func remark(at Place, format string, args ...any) Remark {
+	return Remark{at, fmt.Sprintf(format, args...)}
+}
+
+func (r *Report) reject(at Place, format string, args ...any) {
+	r.Problems = append(r.Problems, remark(at, format, args...))
+}
+
+func (r *Report) note(at Place, kind, text string) {
+	if r.Notes == nil {
+		r.Notes = map[string][]Remark{}
+	}
+	r.Notes[kind] = append(r.Notes[kind], Remark{at, text})
+}
+
+// BadRows counts the rows that have a problem. It expects them in order.
+func (r *Report) BadRows() int {
+	return len(slices.CompactFunc(slices.Clone(r.Problems), func(a, b Remark) bool { return a.Place == b.Place }))
+}
+
+// judge ends the checks, and reports whether the file may be imported.
+func (r *Report) judge(opts Options) bool {
+	slices.SortStableFunc(r.Problems, func(a, b Remark) int { return cmp.Compare(a.Line, b.Line) })
+	r.Stopped = len(r.Differences) > 0 || len(r.Problems) > 0 && !opts.SkipBadRows
+	return !r.Stopped
+}

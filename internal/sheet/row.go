@@ -1,0 +1,145 @@
+package sheet
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/stockade/stockade/internal/money"
+	"github.com/stockade/stockade/internal/shop"
+	"github.com/stockade/stockade/wire"
+)
+
+// row reads one row's cells. An absent column and a blank cell are both not sent. A cell that cannot
+// be read is reported, and makes the row bad.
+type row struct {
+	*table
+	Place
+	cells []string
+	bad   bool
+}
+
+func (r *row) cell(f field) string {
+	if i, found := r.columns[f]; found && i < len(r.cells) {
+		return r.cells[i]
+	}
+	return ""
+}
+
+func (r *row) fail(f field, format string, args ...any) {
+	r.bad = true
+	r.report.reject(r.Place, "%s %.80q %s", printable(r.names[r.columns[f]]), r.cell(f), fmt.Sprintf(format, args...))
+}
+
+func (r *row) lacks(what string) {
+	r.bad = true
+	r.report.reject(r.Place, "it has no %s", what)
+}
+
+// text returns a copy, so that what is kept does not hold on to its whole row.
+func (r *row) text(f field) string {
+	text := unmark(r.cell(f))
+	if r.opts.Encoding != "" && strings.ContainsRune(text, '\ufffd') {
+		r.fail(f, "is not %s text: check --encoding", r.opts.Encoding)
+	}
+	return strings.Clone(text)
+}
+
+func (r *row) optionalText(f field) wire.Optional[string] {
+	if text := r.text(f); text != "" {
+		return wire.Set(text)
+	}
+	return wire.Optional[string]{}
+}
+
+// damaged matches what a spreadsheet makes of a long number, and of a formula that failed.
+var damaged = regexp.MustCompile(`^(\d([.,]\d+)?[Ee]\+\d+|#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!))$`)
+
+// identifier returns "" for a blank cell.
+func (r *row) identifier(f field) string {
+	text := r.text(f)
+	if text == "" {
+		return ""
+	}
+	if damaged.MatchString(r.cell(f)) {
+		r.fail(f, "was damaged by a spreadsheet. Format the column as text, and enter it again")
+	}
+	id, err := shop.Identifier("it", text)
+	if refusal, ok := errors.AsType[*shop.Refusal](err); ok {
+		r.fail(f, "cannot be an identifier: %s", strings.TrimSuffix(refusal.Detail, "."))
+	}
+	return id
+}
+
+func (r *row) number(f field, unit money.Currency) wire.Optional[int64] {
+	text := strings.TrimPrefix(unmark(r.cell(f)), "'")
+	if text == "" {
+		return wire.Optional[int64]{}
+	}
+	n, _, err := unit.Read(text, r.mark)
+	switch {
+	case errors.Is(err, money.ErrAmbiguous):
+		r.fail(f, "%v. Say which the file uses with --decimal point or --decimal comma", err)
+	case err != nil:
+		r.fail(f, "%v", err)
+	}
+	return wire.Set(n)
+}
+
+func (r *row) whole(f field) wire.Optional[int64] { return r.number(f, money.Currency{}) }
+
+func (r *row) price(f field) wire.Optional[int64] {
+	price := r.number(f, r.opts.Currency)
+	if price.Value < 0 {
+		r.fail(f, "is below zero")
+	}
+	return price
+}
+
+var (
+	yeses = []string{"true", "yes", "y", "1", "wahr", "vrai", "verdadero"} // spreadsheets translate TRUE
+	noes  = []string{"false", "no", "n", "0", "falsch", "faux", "falso"}
+)
+
+func (r *row) flag(f field) wire.Optional[bool] {
+	word := strings.ToLower(r.cell(f))
+	if word == "" {
+		return wire.Optional[bool]{}
+	}
+	if !slices.Contains(yeses, word) && !slices.Contains(noes, word) {
+		r.fail(f, "must be true or false")
+	}
+	return wire.Set(slices.Contains(yeses, word))
+}
+
+var statuses = map[string]wire.Status{
+	"active": wire.Active, "unlisted": wire.Active, "paused": wire.Paused, "draft": wire.Paused, "archived": wire.Archived,
+}
+
+func (r *row) status(f field) wire.Optional[wire.Status] {
+	word := strings.ToLower(r.cell(f))
+	if word == "" {
+		return wire.Optional[wire.Status]{}
+	}
+	status, known := statuses[word]
+	if !known {
+		r.fail(f, "must be active, paused or archived")
+	}
+	return wire.Set(status)
+}
+
+// instant takes no time without an offset: a drop that opens hours off is worse than an error.
+func (r *row) instant(f field) wire.Optional[time.Time] {
+	text := strings.ToUpper(r.text(f))
+	if text == "" {
+		return wire.Optional[time.Time]{}
+	}
+	t, err := time.Parse(time.RFC3339Nano, strings.Replace(text, " ", "T", 1))
+	if err != nil {
+		r.fail(f, "must be a time with its offset, such as 2030-01-31T09:00:00+09:00")
+	}
+	return wire.Set(t.UTC())
+}

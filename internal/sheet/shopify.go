@@ -1,0 +1,149 @@
+package sheet
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"strconv"
+	"strings"
+
+	"github.com/stockade/stockade/wire"
+)
+
+var shopifyProducts = &layout{
+	name: "Shopify products",
+	headers: map[field][]string{
+		fieldHandle: {"Handle", "URL handle"}, fieldName: {"Title"}, fieldStatus: {"Status"},
+		fieldOption1: {"Option1 Value"}, fieldOption2: {"Option2 Value"}, fieldOption3: {"Option3 Value"},
+		fieldSKU: {"Variant SKU", "SKU"}, fieldPrice: {"Variant Price", "Price"},
+		fieldTracker: {"Variant Inventory Tracker", "Inventory tracker"},
+		fieldStock:   {"Variant Inventory Qty", "Inventory quantity"},
+	},
+	fits: func(has func(field) bool) bool { return has(fieldHandle) && (has(fieldPrice) || has(fieldStock)) },
+}
+
+// shopifyInventory never reads On hand, which includes units that are already sold.
+var shopifyInventory = &layout{
+	name: "Shopify inventory",
+	headers: map[field][]string{
+		fieldHandle: {"Handle"}, fieldSKU: {"SKU"}, fieldLocation: {"Location"},
+		fieldOption1: {"Option1 Value"}, fieldOption2: {"Option2 Value"}, fieldOption3: {"Option3 Value"},
+		fieldStock: {"Available", "Available (not editable)"},
+	},
+	fits: func(has func(field) bool) bool { return has(fieldHandle) && has(fieldLocation) },
+}
+
+// options returns a variant's option values. A product without variants has a placeholder.
+func (r *row) options() (options []string) {
+	for _, f := range []field{fieldOption1, fieldOption2, fieldOption3} {
+		if value := r.text(f); value != "" && !strings.EqualFold(value, "Default Title") {
+			options = append(options, value)
+		}
+	}
+	return options
+}
+
+// variantSKU returns the row's SKU, or makes one that every export of the same variant leads to.
+func (r *row) variantSKU(handle string, options []string) string {
+	if sku := r.identifier(fieldSKU); sku != "" || handle == "" {
+		return sku
+	}
+	sku := strings.Join(append([]string{handle}, options...), "-")
+	if runes := []rune(sku); len(runes) > wire.MaxIdentifierChars {
+		sum := sha256.Sum256([]byte(sku))
+		sku = string(runes[:wire.MaxIdentifierChars-9]) + "-" + hex.EncodeToString(sum[:4])
+	}
+	return r.madeSKU(sku)
+}
+
+func (r *row) madeSKU(sku string) string {
+	r.report.note(r.Place, "a blank SKU was given a made one", strconv.Quote(sku))
+	return sku
+}
+
+func readShopifyProducts(t *table) (items []item) {
+	// Only a product's first row has these, and sorting the sheet may move it.
+	type product struct {
+		title  string
+		status wire.Optional[wire.Status]
+		bad    *Place
+	}
+	products := map[string]product{}
+	for r := range t.rows() {
+		handle, options := r.identifier(fieldHandle), r.options()
+		p := products[handle]
+		p.title, p.status = cmp.Or(p.title, r.text(fieldName)), cmp.Or(p.status, r.status(fieldStatus))
+		if r.bad {
+			p.bad = &r.Place
+		}
+		products[handle] = p
+		if r.cell(fieldSKU)+r.cell(fieldPrice)+r.cell(fieldOption1)+r.cell(fieldStock) == "" {
+			continue // a further image
+		}
+		if handle == "" {
+			r.lacks("handle")
+		}
+		var v values
+		v.fields.Product, v.fields.Price, v.fields.Name.Value = wire.Set(handle), r.price(fieldPrice), strings.Join(options, " / ")
+		if t.has(fieldTracker) {
+			v.fields.Unlimited = wire.Set(r.cell(fieldTracker) == "")
+		}
+		if !v.fields.Unlimited.Value {
+			v.stock = r.stock()
+		}
+		items = append(items, r.item(r.variantSKU(handle, options), v))
+	}
+	for i := range items {
+		it := &items[i]
+		p, options := products[it.fields.Product.Value], it.fields.Name.Value
+		it.productName, it.fields.Status, it.fields.Name = p.title, p.status, wire.Optional[string]{}
+		switch {
+		case p.bad != nil && !it.bad:
+			it.bad = true
+			t.report.reject(it.Place, "its product has a fault on %s", p.bad)
+		case p.title != "" && (options == "" || options == p.title):
+			it.fields.Name = wire.Set(p.title)
+		case p.title != "":
+			it.fields.Name = wire.Set(p.title + " - " + options)
+		}
+	}
+	return items
+}
+
+// readShopifyInventory adds up each variant's locations.
+func readShopifyInventory(t *table) (items []item) {
+	type variant struct{ sku, handle, options string }
+	type shelf struct {
+		variant
+		location string
+	}
+	type count struct {
+		Place
+		units int64
+	}
+	indexes, shelves := map[variant]int{}, map[shelf]count{}
+	for r := range t.rows() {
+		handle, options := r.identifier(fieldHandle), r.options()
+		sku, stock := r.variantSKU(handle, options), r.stock()
+		at := shelf{variant{sku, handle, strings.Join(options, "\n")}, r.text(fieldLocation)}
+		if earlier, repeated := shelves[at]; repeated && stock.Sent {
+			if earlier.units != stock.Value {
+				r.fail(fieldStock, "differs from %s, which has the same SKU and location", earlier.Place)
+			}
+			stock.Value = 0
+		} else if stock.Sent {
+			shelves[at] = count{r.Place, stock.Value}
+		}
+		i, known := indexes[at.variant]
+		if !known {
+			i, indexes[at.variant] = len(items), len(items)
+			items = append(items, r.item(sku, values{}))
+		}
+		// A count without one of its locations would be wrong, so one bad row spoils the SKU.
+		items[i].bad = items[i].bad || r.bad
+		if stock.Sent {
+			items[i].stock = wire.Set(min(items[i].stock.Value+stock.Value, wire.MaxAmount+1))
+		}
+	}
+	return items
+}

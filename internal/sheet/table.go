@@ -1,0 +1,129 @@
+package sheet
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/stockade/stockade/internal/money"
+)
+
+// table is a file whose header has been found.
+type table struct {
+	*header
+	text   []byte
+	opts   Options
+	report *Report
+	// mark is the decimal mark that the user named, or that the file's own numbers prove.
+	mark money.Mark
+	// named is how many columns there are up to the last that has a name; width is how many cells a row may have.
+	named, width int
+	last         Place
+}
+
+var totalWords = []string{"total", "totals", "grandtotal", "subtotal", "sum", "summe", "gesamt", "합계", "合計", "合计"}
+
+func openTable(file io.Reader, layouts []*layout, opts Options) (*table, error) {
+	text, err := readText(file, opts.Encoding)
+	if err != nil {
+		return nil, err
+	}
+	if bytes.Count(text, []byte("\n")) < bytes.Count(text, []byte("\r"))/2 { // Excel's "CSV (Macintosh)"
+		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
+	}
+	h, err := findHeader(text, layouts, opts)
+	if err != nil {
+		return nil, err
+	}
+	t := &table{header: h, text: text, opts: opts, mark: opts.Mark, report: &Report{Layout: h.layout.name, Ignored: h.ignored()}}
+	for i, name := range h.names {
+		if name != "" {
+			t.named = i + 1
+		}
+	}
+	return t, t.survey()
+}
+
+// body yields the records below the header, but for repeats of it, which joined files have.
+func (t *table) body() iter.Seq[record] {
+	return func(yield func(record) bool) {
+		for r := range records(t.text, t.separator) {
+			if r.Line > t.Line && !slices.Equal(r.cells, t.names) && !yield(r) {
+				return
+			}
+		}
+	}
+}
+
+// survey learns what only the whole file can tell: its usual width, its decimal mark and its last row.
+func (t *table) survey() error {
+	widths, marks := map[int]int{}, map[money.Mark]bool{}
+	for r := range t.body() {
+		if r.lost {
+			return fmt.Errorf("%s: %w. The rows after it cannot be told apart", r.Place, r.err)
+		}
+		widths[len(r.cells)]++
+		t.last = r.Place
+		t.report.Rows++
+		for f, unit := range t.numericFields() {
+			if i, found := t.columns[f]; found && i < len(r.cells) && strings.ContainsAny(r.cells[i], ".,") {
+				_, shown, _ := unit.Read(unmark(r.cells[i]), money.NoMark) // a bad number proves nothing
+				marks[shown] = true
+			}
+		}
+	}
+	if t.report.Rows == 0 {
+		return errors.New("the file has a header and no rows")
+	}
+	// Some programs end every row, but not the header, with a separator.
+	t.width = len(t.names)
+	if widths[t.width] == 0 && widths[t.width+1] > 0 {
+		t.width++
+	}
+	switch {
+	case t.mark != money.NoMark:
+	case t.has(fieldExported) && t.separator == ',' && !marks[money.Comma]: // as Stockade wrote it
+		t.mark = money.Point
+	case marks[money.Point] == marks[money.Comma]:
+	case marks[money.Point]:
+		t.mark = money.Point
+	default:
+		t.mark = money.Comma
+	}
+	return nil
+}
+
+func (t *table) numericFields() iter.Seq2[field, money.Currency] {
+	return func(yield func(field, money.Currency) bool) {
+		_ = yield(fieldPrice, t.opts.Currency) && yield(fieldRegularPrice, t.opts.Currency) && yield(fieldSalePrice, t.opts.Currency) &&
+			yield(fieldStock, money.Currency{}) && yield(fieldPoints, money.Currency{})
+	}
+}
+
+// rows yields the rows that are well formed, and reports the others.
+func (t *table) rows() iter.Seq[*row] {
+	return func(yield func(*row) bool) {
+		for rec := range t.body() {
+			r := &row{table: t, Place: rec.Place, cells: rec.cells}
+			switch {
+			case rec.err != nil:
+				t.report.reject(r.Place, "%v", rec.err)
+			case len(r.cells) > t.width || len(r.cells) > t.named && strings.Join(r.cells[t.named:], "") != "":
+				t.report.reject(r.Place, "it has more cells than the header has names. Put quotes around a value that contains %q", t.separator)
+			case r.Place == t.last && r.isTotal():
+				t.report.note(r.Place, "a last row of totals was left out", "")
+			case !yield(r):
+				return
+			}
+		}
+	}
+}
+
+func (r *row) isTotal() bool {
+	first := slices.IndexFunc(r.cells, func(cell string) bool { return cell != "" })
+	return slices.Contains(totalWords, simplify(r.cells[first])) && r.cell(fieldExported) == ""
+}
