@@ -1,0 +1,291 @@
+package simulation
+
+import (
+	"strings"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"github.com/stockade/stockade/internal/shop"
+	"github.com/stockade/stockade/wire"
+)
+
+// move is one random command, and the same thing done to the model, which it changes unless it finds faults.
+type move struct {
+	command shop.Command
+	onModel func() faults
+}
+
+// dice draws the moves of one simulation. Few names and small numbers make commands meet.
+type dice struct {
+	*rapid.T
+	*model
+	// prefix keeps apart the simulations that share a database.
+	prefix string
+	// id is the next command's.
+	id shop.ID
+}
+
+func (d *dice) upTo(low, high int64) int64 { return rapid.Int64Range(low, high).Draw(d.T, "n") }
+
+// even draws from 0 to n-1 alike, where rapid's own draws favour small numbers.
+func (d *dice) even(n int) int {
+	const scatter = 0x9e3779b97f4a7c15
+	return int(rapid.Uint64().Draw(d.T, "roll") * scatter >> 33 % uint64(n))
+}
+
+func (d *dice) oneIn(n int) bool { return d.even(n) == n-1 }
+
+func among[T any](d *dice, choices ...T) T { return choices[d.even(len(choices))] }
+
+func (d *dice) member() string  { return d.prefix + among(d, "ann", "bob") }
+func (d *dice) sku() string     { return d.prefix + among(d, "a", "b", "c") }
+func (d *dice) product() string { return d.prefix + among(d, "p", "q") }
+func (d *dice) code() string    { return d.prefix + among(d, "x", "y") }
+
+// money is mostly small and awkward to divide, and now and then too large to multiply in 64 bits.
+func (d *dice) money() int64 {
+	if d.oneIn(10) {
+		return d.upTo(1<<40, 1<<42)
+	}
+	return d.upTo(0, 1000)
+}
+
+// instant is on a whole second near now, where the clock can land exactly.
+func (d *dice) instant(from, to int64) int64 { return (d.now/second + d.upTo(from, to)) * second }
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func numberField(n int64) wire.Optional[int64] {
+	return wire.Optional[int64]{Sent: true, Null: n == 0, Value: n}
+}
+
+func timeField(micros int64) wire.Optional[time.Time] {
+	return wire.Optional[time.Time]{Sent: true, Null: micros == 0, Value: time.UnixMicro(micros)}
+}
+
+func statusField(paused bool) wire.Optional[wire.Status] {
+	if paused {
+		return wire.Set(wire.Paused)
+	}
+	return wire.Set(wire.Active)
+}
+
+// sometimes returns a value one time in n, and otherwise none.
+func (d *dice) sometimes(n int, value int64) int64 { return only(d.oneIn(n), value) }
+
+// editOf creates by PUT, and changes by PUT or PATCH.
+func (d *dice) editOf(exists bool) shop.Edit {
+	if exists {
+		return shop.Edit{Replace: d.oneIn(2), IfMatch: []string{"*"}}
+	}
+	return shop.Edit{Replace: true}
+}
+
+// limit returns a new limit, and its start if the edit names one.
+func (d *dice) limit(old limit) (limit, wire.Optional[time.Time]) {
+	switch next := (limit{d.sometimes(3, among[int64](d, 2, 5, 12, 25)), d.now}); {
+	case next.most == 0:
+		return limit{}, wire.Optional[time.Time]{}
+	case d.oneIn(2):
+		next.since = d.instant(-30, 1)
+		return next, timeField(next.since)
+	case old.most > 0:
+		return limit{next.most, old.since}, wire.Optional[time.Time]{}
+	default:
+		return next, wire.Optional[time.Time]{}
+	}
+}
+
+func (d *dice) editSKU(id string) move {
+	old, exists := d.skus[id]
+	if !exists {
+		old = &sku{}
+	}
+	s := &sku{
+		product: d.product(), price: d.money(), adjusted: old.adjusted, opens: d.sometimes(8, d.instant(0, 2)), closes: d.sometimes(8, d.instant(3, 20)),
+		paused: d.oneIn(16), unlimited: d.oneIn(5), fullPrice: d.oneIn(4),
+	}
+	fields := wire.SKUFields{
+		Price: wire.Set(s.price), Product: wire.Set(s.product), Status: statusField(s.paused), Unlimited: wire.Set(s.unlimited),
+		Discountable: wire.Set(!s.fullPrice), SaleStartsAt: timeField(s.opens), SaleEndsAt: timeField(s.closes),
+	}
+	s.limit, fields.LimitSince = d.limit(old.limit)
+	fields.LimitPerMember = numberField(s.most)
+	return move{must(shop.NewEditSKU(id, d.editOf(exists), fields)), func() faults {
+		if d.skus[id] = s; d.products[s.product] == nil {
+			d.products[s.product] = &product{}
+		}
+		return nil
+	}}
+}
+
+func (d *dice) editProduct() move {
+	id, p := d.product(), &product{paused: d.oneIn(12)}
+	old, exists := d.products[id]
+	if !exists {
+		old = &product{}
+	}
+	fields := wire.ProductFields{Name: wire.Set("Goods"), Status: statusField(p.paused)}
+	p.limit, fields.LimitSince = d.limit(old.limit)
+	fields.LimitPerMember = numberField(p.most)
+	return move{must(shop.NewEditProduct(id, d.editOf(exists), fields)), func() faults {
+		d.products[id] = p
+		return nil
+	}}
+}
+
+func (d *dice) editCoupon(code string) move {
+	c := &coupon{
+		offer:    offer{cap: d.sometimes(4, d.money()), minimum: d.sometimes(5, d.upTo(1, 2000)), starts: d.sometimes(8, d.instant(0, 2)), ends: d.sometimes(2, d.instant(3, 30))},
+		quantity: among[int64](d, 1, 3, 99), perMember: among[int64](d, 1, 2, 9), claimsEnd: d.sometimes(6, d.instant(3, 9)), paused: d.oneIn(12), typed: d.oneIn(2),
+	}
+	if d.oneIn(2) {
+		c.amount = 1 + d.money()
+	} else {
+		c.percent = d.upTo(1, 100)
+	}
+	fields := wire.CouponFields{
+		AmountOff: numberField(c.amount), PercentOff: numberField(c.percent), MaxDiscount: numberField(c.cap), MinSubtotal: numberField(c.minimum),
+		Quantity: wire.Set(c.quantity), LimitPerMember: wire.Set(c.perMember), ClaimOnOrder: wire.Set(c.typed), Status: statusField(c.paused),
+		StartsAt: timeField(c.starts), EndsAt: timeField(c.ends), ClaimEndsAt: timeField(c.claimsEnd),
+	}
+	return move{must(shop.NewEditCoupon(strings.ToUpper(code), d.editOf(d.coupons[code] != nil), fields)), func() (f faults) {
+		if f.when(c.quantity < d.claimed(code), wire.InvalidRequest); f == nil {
+			d.coupons[code] = c
+		}
+		return f
+	}}
+}
+
+func (d *dice) adjustStock(id string, delta int64) move {
+	request, expected := wire.StockAdjustment{Delta: &delta}, d.available(id)
+	if d.oneIn(4) {
+		expected += d.sometimes(3, 1)
+		delta = max(delta, -expected)
+		request = wire.StockAdjustment{SetAvailable: new(expected + delta), Expected: &expected}
+	}
+	return move{must(shop.NewAdjustStock(id, request)), func() (f faults) {
+		f.when(expected != d.available(id), wire.StockChanged)
+		if f.when(expected+delta < 0, wire.OutOfStock); f == nil {
+			d.skus[id].adjusted += delta
+		}
+		return f
+	}}
+}
+
+func (d *dice) adjustPoints(member string, delta int64) move {
+	return move{must(shop.NewAdjustPoints(member, wire.PointsAdjustment{Delta: delta})), func() (f faults) {
+		if f.when(d.balance(member)+delta < 0, wire.InsufficientPoints); f == nil {
+			d.credited[member] += delta
+		}
+		return f
+	}}
+}
+
+func (d *dice) claim() move {
+	code, member := d.code(), d.member()
+	return move{must(shop.NewClaimCoupon(code, wire.ClaimRequest{Member: member})), func() faults {
+		c, f := d.newClaim(code, member)
+		if f == nil {
+			d.claims = append(d.claims, c)
+		}
+		return f
+	}}
+}
+
+// purchase is an order, with the quote for it.
+type purchase struct {
+	*shop.PlaceOrder
+	quote *shop.QuoteOrder
+}
+
+func (d *dice) buy() move {
+	r := wire.OrderRequest{Member: d.member(), PayInPoints: d.oneIn(8)}
+	for range among(d, 1, 1, 2, 2, 3, 4) {
+		l := wire.Item(d.sku(), among[int64](d, 1, 1, 2, 3))
+		if d.oneIn(6) {
+			l = wire.LineRequest{Name: "Tax", UnitPrice: new(d.money()), Quantity: l.Quantity}
+		} else if d.oneIn(60) {
+			l.SKU = "unknown"
+		}
+		r.Lines = append(r.Lines, l)
+	}
+	if !r.PayInPoints {
+		r.Points = d.sometimes(2, d.upTo(1, 500))
+	}
+	if d.oneIn(2) {
+		r.HoldSeconds = new(d.upTo(1, 4))
+	}
+	if d.oneIn(2) {
+		r.Coupon = d.code()
+	} else if d.oneIn(40) {
+		r.Coupon = "unknown"
+	}
+	if first := d.skus[r.Lines[0].SKU]; first != nil && d.oneIn(16) {
+		r.ExpectedTotal = new(first.price * *r.Lines[0].Quantity)
+	}
+	id := int64(d.id)
+	return move{purchase{must(shop.NewPlaceOrder(r)), must(shop.NewQuoteOrder(r))}, func() faults { return d.place(id, r) }}
+}
+
+// changeOrder favours the latest orders, which are still open.
+func (d *dice) changeOrder() move {
+	o := among(d, d.orders[max(0, len(d.orders)-among(d, 2, 4, 99)):]...)
+	id := shop.ID(o.id)
+	switch kind := among(d, "confirm", "confirm", "extend", "release", "cancel", "expiry", "expiry", "refund", "refund", "refund"); kind {
+	case "confirm":
+		again := d.oneIn(2) || o.status == wire.Expired && d.oneIn(2)
+		return move{must(shop.NewConfirmOrder(id, wire.ConfirmRequest{Reacquire: again})), func() faults { return d.confirm(o, again) }}
+	case "extend":
+		seconds := d.upTo(1, 4)
+		return move{must(shop.NewExtendHold(id, wire.ExtendRequest{HoldSeconds: seconds})), func() faults { return d.extend(o, seconds) }}
+	case "refund":
+		var returns []wire.RefundLineRequest
+		for range among(d, 1, 1, 2) {
+			returns = append(returns, wire.RefundLineRequest{Line: d.upTo(1, int64(len(o.lines))), Quantity: among[int64](d, 1, 1, 1, 2), Restock: new(d.oneIn(2))})
+		}
+		return move{must(shop.NewRefundOrder(id, wire.RefundRequest{Lines: returns})), func() faults { return d.refund(o, returns) }}
+	default:
+		return move{shop.EndOrder{ID: id, Cause: wire.Cause(kind)}, func() faults { return d.end(o, wire.Cause(kind)) }}
+	}
+}
+
+// opening returns the moves that give the shop something to sell, and its members something to spend.
+func (d *dice) opening() (moves []func() move) {
+	for _, name := range []string{"a", "b", "c"} {
+		moves = append(moves, func() move { return d.editSKU(d.prefix + name) }, func() move { return d.adjustStock(d.prefix+name, among[int64](d, 5, 20, 60)) })
+	}
+	for _, code := range []string{"x", "y"} {
+		moves = append(moves, func() move { return d.editCoupon(d.prefix + code) })
+	}
+	for _, member := range []string{"ann", "bob"} {
+		moves = append(moves, func() move { return d.adjustPoints(d.prefix+member, 3000) })
+	}
+	return moves
+}
+
+func (d *dice) next() move {
+	switch roll := d.even(20); {
+	case roll < 6 || roll < 14 && len(d.orders) == 0:
+		return d.buy()
+	case roll < 14:
+		return d.changeOrder()
+	case roll < 16:
+		return d.claim()
+	case roll == 16:
+		return d.adjustStock(d.sku(), among[int64](d, -9, -1, 5, 20, 20))
+	case roll == 17:
+		return d.adjustPoints(d.member(), among[int64](d, -1, 1, 1)*(1+d.money()))
+	case roll == 18:
+		return d.editSKU(d.sku())
+	case d.oneIn(2):
+		return d.editProduct()
+	}
+	return d.editCoupon(d.code())
+}
