@@ -12,8 +12,12 @@ import (
 	"github.com/stockade/stockade/internal/shop"
 )
 
-// lookEvery is how soon a new webhook, or a delivery that has come due, is noticed.
-const lookEvery = 250 * time.Millisecond
+const (
+	// lookEvery is how soon a new webhook, or a delivery that has come due, is noticed.
+	lookEvery = 250 * time.Millisecond
+	// farBehind is more events than a receiver can take between two looks.
+	farBehind = 8 * largestTake
+)
 
 // dispatcher keeps a sender running for each webhook that has work.
 type dispatcher struct {
@@ -38,7 +42,7 @@ func (r *Registry) Deliver(ctx context.Context, log *slog.Logger, observe func(a
 		lastSeq := r.feed.Known().Last
 		listening, err := d.startSenders(ctx, lastSeq)
 		trouble.Note(ctx, err)
-		// Waiting on the feed makes it hurry, which is wasted on receivers that are paused.
+		// Waiting on the feed makes it hurry, which is wasted on receivers that are paused or far behind.
 		if listening {
 			r.feed.Await(ctx, lastSeq, lookEvery)
 		} else {
@@ -47,13 +51,13 @@ func (r *Registry) Deliver(ctx context.Context, log *slog.Logger, observe func(a
 	}
 }
 
-// startSenders reports whether any webhook would take a new event now.
+// startSenders reports whether any webhook would soon take a new event.
 func (d *dispatcher) startSenders(ctx context.Context, lastSeq int64) (listening bool, err error) {
 	err = d.db.Poll(ctx, func(q db.Querier) error {
 		return q.Each(func(row db.Row) error {
 			id, taken, now, pausedUntil, nextDue := shop.ID(row.Int(0)), row.Int(1), row.Int(2), row.Int(3), row.Int(4)
 			open := pausedUntil <= now
-			listening = listening || open
+			listening = listening || (open && lastSeq-taken < farBehind)
 			if (open && taken < lastSeq) || (nextDue != 0 && nextDue <= now) {
 				d.start(ctx, id)
 			}

@@ -1,17 +1,14 @@
 package webhook
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/outbox"
-	"github.com/stockade/stockade/internal/shop"
 	"github.com/stockade/stockade/wire"
 )
 
@@ -22,14 +19,6 @@ const filteredRead = 4096
 type stretch struct {
 	from, to int64
 	wanted   []*attempt
-}
-
-// ledger changes one sender's rows, in a transaction that has locked the webhook.
-type ledger struct {
-	q      db.Querier
-	hook   *hook
-	holder int64
-	now    shop.Time
 }
 
 // exchange is a sender's only write: one transaction records the answers so far, renews the leases,
@@ -161,88 +150,4 @@ func (s *sender) adjustTake(took int) {
 		s.take = min(s.take*2, largestTake)
 	}
 	s.tookAt = time.Now()
-}
-
-// among returns the condition for the webhook's rows with these seqs, after the arguments given.
-func (l ledger) among(seqs []int64, args ...any) (string, []any) {
-	args = append(args, int64(l.hook.id))
-	for _, seq := range seqs {
-		args = append(args, seq)
-	}
-	return "webhook = ? and seq in (" + db.Marks(len(seqs)) + ")", args
-}
-
-// hold starts a new lease on the rows that meet the condition.
-func (l ledger) hold(seqs []int64, condition string, arg int64) error {
-	if len(seqs) == 0 {
-		return nil
-	}
-	among, args := l.among(seqs, l.holder, int64(l.now+span(lease)), arg)
-	_, err := l.q.Exec("update deliveries set holder = ?, due_at = ? where "+condition+" and "+among, args...)
-	return err
-}
-
-func (l ledger) settle(finished []*attempt) error {
-	var over []int64
-	for _, a := range finished {
-		if a.answer != nil {
-			l.hook.note(*a.answer, a.attempts == 0, l.now)
-		}
-		if a.pruned || (a.answer != nil && a.answer.accepted()) {
-			over = append(over, a.seq)
-		} else if err := l.handBack(a); err != nil {
-			return err
-		}
-	}
-	if len(over) == 0 {
-		return nil
-	}
-	among, args := l.among(over)
-	_, err := l.q.Exec("delete from deliveries where "+among, args...)
-	return err
-}
-
-// handBack leaves the row alone if another instance, or a replay, has taken it since.
-func (l ledger) handBack(a *attempt) error {
-	d := a.delivery
-	if d.dueAt = l.now; a.answer != nil {
-		d.fail(*a.answer, l.now)
-	}
-	_, err := l.q.Exec(`update deliveries set holder = 0, due_at = ?, attempts = ?, first_failed_at = ?, last_failed_at = ?,
-		last_status = ?, last_error = ? where webhook = ? and seq = ? and holder = ?`,
-		int64(d.dueAt), d.attempts, int64(d.firstFailedAt), int64(d.lastFailed), d.lastStatus, d.lastError, int64(l.hook.id), d.seq, l.holder)
-	return err
-}
-
-// takeFresh takes nothing if another instance was first, or the receiver has been paused meanwhile.
-func (l ledger) takeFresh(next stretch) ([]*attempt, error) {
-	if next.to == 0 || next.from != l.hook.taken || l.hook.pausedUntil > l.now {
-		return nil, nil
-	}
-	if l.hook.taken = next.to; len(next.wanted) == 0 {
-		return nil, nil
-	}
-	var args []any
-	for _, a := range next.wanted {
-		args = append(args, int64(l.hook.id), a.seq, a.eventID, string(a.eventType), l.holder, int64(l.now+span(lease)))
-	}
-	_, err := l.q.Exec(`insert into deliveries (webhook, seq, event_id, event_type, holder, due_at,
-		attempts, first_failed_at, last_failed_at, last_status, last_error) values`+
-		strings.Repeat(", (?, ?, ?, ?, ?, ?, 0, 0, 0, 0, '')", len(next.wanted))[1:], args...)
-	return next.wanted, err
-}
-
-func (l ledger) takeDue() ([]*attempt, error) {
-	rows, err := selectAll(l.q, deliveryColumns, "deliveries where webhook = ? and due_at between 1 and ? order by due_at limit ?",
-		int64(l.hook.id), int64(l.now), retryTake)
-	if err != nil {
-		return nil, err
-	}
-	// In the feed's order, neighbours share a parcel.
-	slices.SortFunc(rows, func(a, b *delivery) int { return cmp.Compare(a.seq, b.seq) })
-	due, seqs := make([]*attempt, len(rows)), make([]int64, len(rows))
-	for i, row := range rows {
-		due[i], seqs[i] = &attempt{delivery: *row}, row.seq
-	}
-	return due, l.hold(seqs, "due_at <= ?", int64(l.now))
 }

@@ -44,6 +44,8 @@ type attempt struct {
 	pruned bool
 }
 
+func (a *attempt) over() bool { return a.pruned || (a.answer != nil && a.answer.accepted()) }
+
 // sender serves one webhook on one instance, for as long as it has work.
 type sender struct {
 	*dispatcher
@@ -72,7 +74,8 @@ func newSender(d *dispatcher, id shop.ID) *sender {
 	return &sender{
 		dispatcher: d, id: id, holder: 1 + rand.Int64N(math.MaxInt64), held: map[int64]bool{}, take: smallestTake,
 		fresh: make(chan *attempt, freshRoom), retry: make(chan *attempt, retryRoom),
-		done: make(chan *attempt, freshRoom+retryRoom+freshWorkers+retryWorkers),
+		// No worker ever waits on done: it has room for full queues that are filled again meanwhile.
+		done: make(chan *attempt, 2*(freshRoom+retryRoom)),
 	}
 }
 
