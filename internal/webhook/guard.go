@@ -106,10 +106,11 @@ var numericHost = regexp.MustCompile(`(?i)(^|\.)(\d+|0x[\da-f]*)\.?$`)
 
 // parseURL returns a receiver's URL. It looks nothing up.
 func parseURL(text string) (*url.URL, error) {
+	text = strings.TrimSpace(text)
 	if err := shop.CheckText("url", text, wire.MaxURLChars); err != nil {
 		return nil, err
 	}
-	target, err := url.Parse(strings.TrimSpace(text))
+	target, err := url.Parse(text)
 	if err != nil || (target.Scheme != "http" && target.Scheme != "https") || target.Hostname() == "" {
 		return nil, wire.Invalidf("url", "must be an http or https URL, such as https://shop.example/hooks")
 	}

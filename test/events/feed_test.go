@@ -68,33 +68,44 @@ func TestFeedParameters(t *testing.T) {
 
 // The open transaction stands for an instance that has drawn its id and has not committed yet.
 func TestFeedDoesNotSkipALateCommit(t *testing.T) {
-	eachDatabase(t, func(t *testing.T, location string) {
-		s := open(t, location).stock("tee")
-		if s.DB.Engine() == db.SQLite {
-			// One writer cannot commit out of order. A low id still must not be passed over.
-			s.order()
-			s.events(0, 10)
-			must(t, s.DB.Write(t.Context(), func(q db.Querier) error { return insertLateEvent(q, "id, ", "1, ") }))
-		} else {
-			must(t, dbtest.Open(t, location).Write(t.Context(), func(q db.Querier) error {
-				err := insertLateEvent(q, "", "")
-				s.order()
-				equal(t, "events while the lower id is open", len(s.events(0, 10)), 1)
-				return err
-			}))
-		}
-		late := s.events(1, 10)
+	eachServer(t, func(t *testing.T, location string) {
+		// Enough rows that a planner would rather scan the table, and meet the open one.
+		const prompt = 40
+		s := open(t, location)
+		must(t, dbtest.Open(t, location).Write(t.Context(), func(slow db.Querier) error {
+			must(t, insertEvents(slow, "evt_late", 1, 1))
+			must(t, s.DB.Write(t.Context(), func(q db.Querier) error { return insertEvents(q, "evt_prompt", 2, prompt) }))
+			equal(t, "events while the lower id is open", len(s.page("").Items), prompt)
+			return nil
+		}))
+		late := s.events(prompt, 10)
 		equal(t, "events after the late commit", len(late), 1)
 		equal(t, "id", late[0].ID, "evt_late")
 	})
 }
 
-func insertLateEvent(q db.Querier, column, value string) error {
-	const line = `{"id":"evt_late","type":"stock.adjusted","timestamp":"2030-01-01T00:00:00Z","data":{}}` + "\n"
-	if _, err := q.Exec("insert into outbox (id, created_at, size, events) values (1, $NOW, 1, ?)", line); err != nil {
-		return err
+// eachServer leaves out SQLite, whose one writer commits ids in order.
+func eachServer(t *testing.T, test func(*testing.T, string)) {
+	t.Parallel()
+	for _, engine := range dbtest.Engines {
+		if engine != db.SQLite {
+			t.Run(string(engine), func(t *testing.T) { test(t, dbtest.New(t, engine)) })
+		}
 	}
-	_, err := q.Exec("insert into unnumbered ("+column+"parcel, created_at, size, bytes) values ("+value+"1, $NOW, 1, ?)", len(line))
+}
+
+// insertEvents writes n parcels of one event, as the cycle does.
+func insertEvents(q db.Querier, id string, firstParcel, n int) error {
+	line := `{"id":"` + id + `","type":"stock.adjusted","timestamp":"2030-01-01T00:00:00Z","data":{}}` + "\n"
+	var parcels, places []string
+	for i := range n {
+		parcels = append(parcels, fmt.Sprintf("(%d, $NOW, 1, '%s')", firstParcel+i, line))
+		places = append(places, fmt.Sprintf("(%d, $NOW, 1, %d)", firstParcel+i, len(line)))
+	}
+	_, err := q.Exec("insert into outbox (id, created_at, size, events) values " + strings.Join(parcels, ", "))
+	if err == nil {
+		_, err = q.Exec("insert into unnumbered (parcel, created_at, size, bytes) values " + strings.Join(places, ", "))
+	}
 	return err
 }
 
@@ -224,7 +235,7 @@ func TestFeedGoesOnAfterADumpAndRestore(t *testing.T) {
 	before := old.events(0, 10)
 	old.Close()
 	// An event that has no number yet goes into the dump too.
-	must(t, dbtest.Open(t, postgres.URL).Write(t.Context(), func(q db.Querier) error { return insertLateEvent(q, "", "") }))
+	must(t, dbtest.Open(t, postgres.URL).Write(t.Context(), func(q db.Querier) error { return insertEvents(q, "evt_late", 1, 1) }))
 
 	file, restored := filepath.Join(t.TempDir(), "dump.sql"), strings.Replace(postgres.URL, "/postgres?", "/restored?", 1)
 	run(t, exec.Command(dump, "-f", file, postgres.URL))

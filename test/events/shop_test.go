@@ -5,6 +5,7 @@ package events_test
 import (
 	"crypto/rand"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"io"
 	"net/http"
@@ -21,7 +22,13 @@ import (
 	"github.com/stockade/stockade/wire"
 )
 
-func TestMain(m *testing.M) { daemon.Main(m) }
+// TestMain runs more tests at once than there are cores, because they mostly wait on timers.
+func TestMain(m *testing.M) {
+	if err := flag.Set("test.parallel", "8"); err != nil {
+		panic(err)
+	}
+	daemon.Main(m)
+}
 
 // patience is generous, because the machine may be busy.
 const patience = 90 * time.Second
@@ -51,7 +58,6 @@ func open(tb testing.TB, location string) shop {
 	return start(tb, server.Config{DB: location, WebhookAllow: loopback})
 }
 
-// eachDatabase lets a test wait beside the others, as most of these spend their time on timers.
 func eachDatabase(t *testing.T, test func(*testing.T, string)) {
 	t.Helper()
 	t.Parallel()
