@@ -9,7 +9,7 @@ import (
 )
 
 // numberSize is how many parcels one transaction numbers. It is short, because SQLite has one writer.
-const numberSize = 1000
+const numberSize = 500
 
 // Ends says that the feed holds the events after Pruned, up to Last.
 type Ends struct{ Pruned, Last int64 }
@@ -84,7 +84,7 @@ func number(q db.Querier) (ends Ends, more bool, err error) {
 		return ends, false, err
 	}
 	// By name and not by range: a lower id may have committed since the select.
-	if _, err := q.Exec("delete from unnumbered where id in ("+db.Marks(len(ids))+")", ids...); err != nil {
+	if err := q.DeleteIDs("unnumbered", ids); err != nil {
 		return ends, false, err
 	}
 	_, err = q.Exec("update feed_ends set last_seq = ? where id = 1", ends.Last)

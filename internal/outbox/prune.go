@@ -90,7 +90,7 @@ func prune(q db.Querier, retention time.Duration, followers []Follower) error {
 			}
 		}
 	}
-	if _, err := q.Exec("delete from outbox where id in ("+db.Marks(len(parcels))+")", parcels...); err != nil {
+	if err := q.DeleteIDs("outbox", parcels); err != nil {
 		return err
 	}
 	if _, err := q.Exec("delete from feed where last_seq <= ?", upTo); err != nil {

@@ -66,7 +66,7 @@ func (l ledger) settle(finished []*attempt) error {
 		return nil
 	}
 	among, args := l.among(removed)
-	if _, err := l.q.Exec("delete from deliveries where "+among, args...); err != nil {
+	if err := l.q.Delete("deliveries", among, args...); err != nil {
 		return err
 	}
 	return l.insert(handedBack, 0)

@@ -141,7 +141,7 @@ func (r *Registry) Delete(ctx context.Context, id string) (deleted wire.Webhook,
 		if deleted, err = h.resource(q, ends.Last); err != nil {
 			return err
 		}
-		if _, err = q.Exec("delete from deliveries where webhook = ?", int64(h.id)); err == nil {
+		if err = q.Delete("deliveries", "webhook = ?", int64(h.id)); err == nil {
 			_, err = q.Exec("delete from webhooks where id = ?", int64(h.id))
 		}
 		return err

@@ -14,6 +14,7 @@ import (
 	"github.com/stockade/stockade/internal/daemon"
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/db/dbtest"
+	"github.com/stockade/stockade/internal/outbox"
 	"github.com/stockade/stockade/internal/server"
 	"github.com/stockade/stockade/wire"
 )
@@ -258,4 +259,16 @@ func run(tb testing.TB, command *exec.Cmd) {
 	if output, err := command.CombinedOutput(); err != nil {
 		tb.Fatalf("%s: %v\n%s", command, err, output)
 	}
+}
+
+func TestOneReadNumbersABacklogOfAnySize(t *testing.T) {
+	eachDatabase(t, func(t *testing.T, location string) {
+		const parcels = 1200
+		database := dbtest.Open(t, location)
+		must(t, database.Write(t.Context(), func(q db.Querier) error { return insertEvents(q, "evt_old", 1, parcels) }))
+		page, err := outbox.NewFeed(database).Page(t.Context(), parcels-1, 10, 0)
+		must(t, err)
+		equal(t, "events", len(page.Events), 1)
+		equal(t, "last_seq", page.LastSeq, parcels)
+	})
 }
