@@ -120,14 +120,22 @@ func (t *Table[K, R]) move(m *move, rows, drafted *workset.Rows[K, R]) {
 
 	counters, width := make([]int64, len(keys)*len(t.deltas.counters)), len(t.deltas.counters)
 	m.counters[t.name] = counters
-	m.reads = append(m.reads, db.Statement{Shape: t.read, Values: t.keys.vectors(keys), Each: decoding(t.Columns, func(row *R) {
+	m.reads = append(m.reads, db.Statement{Shape: t.read, Values: t.keys.vectors(keys), Each: func(from db.Row) error {
+		row, err := t.Columns.Decode(from)
+		if err != nil {
+			return err
+		}
 		i, _ := slices.BinarySearchFunc(keys, t.keyOf(row), t.keys.compare)
+		if t.isEdited(before[i], row) {
+			return fmt.Errorf("%w: a row of %s was edited after it was read", db.ErrConflict, t.name)
+		}
 		for column, c := range t.deltas.counters {
 			counters[i*width+column] = *c.field(row)
 			*c.field(row) -= values[column].Ints[i]
 		}
 		rows.Fill(keys[i], row)
-	})})
+		return nil
+	}})
 }
 
 // follow adds the update of what goes with counters that have moved already.

@@ -1,0 +1,15 @@
+package engine
+
+// Closing reports whether the engine refuses new requests.
+func (e *Engine) Closing() bool {
+	e.queue.mu.Lock()
+	defer e.queue.mu.Unlock()
+	return e.queue.closed
+}
+
+// HeldUp reports whether the engine has found a row stuck, or has moved a job aside.
+func (e *Engine) HeldUp() bool {
+	e.side.mu.Lock()
+	defer e.side.mu.Unlock()
+	return e.side.weight > 0 || e.side.stuck.Load() != nil
+}
