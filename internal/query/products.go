@@ -11,10 +11,24 @@ import (
 
 var products = source[shop.Product, wire.Product]{"product", store.Products.Select, store.Products.Columns, (*shop.Product).Resource}
 
-// rankings select, for each way to sort, the products that score above zero.
-var rankings = map[string]string{
-	"likes": "select product, likes as score from like_counts where likes > 0",
-	"sold":  "select product, sum(sold + sold_unlimited) as score from skus where sold + sold_unlimited > 0 group by product",
+// ranking is a way to sort products.
+type ranking struct {
+	// scores selects the products that score above zero.
+	scores string
+	// unscored is the condition on the others. It asks an index about one product, whatever the planner
+	// believes of the tables' sizes; a join with scores can take the square of the catalog.
+	unscored string
+}
+
+var rankings = map[string]*ranking{
+	"likes": {
+		"select product, likes as score from like_counts where likes > 0",
+		"coalesce((select likes from like_counts where product = products.id), 0) = 0",
+	},
+	"sold": {
+		"select product, sum(sold + sold_unlimited) as score from skus where sold + sold_unlimited > 0 group by product",
+		"coalesce((select sum(sold + sold_unlimited) from skus where product = products.id), 0) = 0",
+	},
 }
 
 // Product returns one product.
@@ -49,7 +63,7 @@ type ProductFilter struct {
 func (r *Reader) Products(ctx context.Context, by ProductFilter, p Paging) (page wire.Page[wire.Product], err error) {
 	var in input
 	list := productList{name: "product " + by.Sort, search: in.text("q", by.Search), ranking: rankings[by.Sort]}
-	if by.Sort != "" && list.ranking == "" {
+	if by.Sort != "" && list.ranking == nil {
 		return page, wire.Invalidf("sort", "must be likes or sold")
 	}
 	if in.err != nil {
@@ -68,7 +82,11 @@ func (r *Reader) Products(ctx context.Context, by ProductFilter, p Paging) (page
 	return page, err
 }
 
-type productList struct{ name, search, ranking string }
+type productList struct {
+	name, search string
+	// ranking is nil for a list by id.
+	ranking *ranking
+}
 
 // read returns the products that score, and then the others, so that the many that score nothing
 // never need sorting.
@@ -89,13 +107,13 @@ func (l productList) read(q db.Querier, limit int, after *position) (wire.Page[w
 	}
 	columns := products.columns.Names()
 
-	if l.ranking != "" && (after == nil || after.Number > 0) {
+	if l.ranking != nil && (after == nil || after.Number > 0) {
 		var f filter
 		f.containing(l.search)
 		if after != nil {
 			f.add("score <= ? and (score < ? or product > ?)", after.Number, after.Number, after.Text)
 		}
-		err := q.Each(add, "select "+columns+", score from ("+l.ranking+") ranked join products on id = product"+f.String()+
+		err := q.Each(add, "select "+columns+", score from ("+l.ranking.scores+") ranked join products on id = product"+f.String()+
 			" order by score desc, product limit ?", append(f.args, limit+1)...)
 		if err != nil || page.NextCursor != nil {
 			return page, err
@@ -108,8 +126,8 @@ func (l productList) read(q db.Querier, limit int, after *position) (wire.Page[w
 	if after != nil {
 		f.add("id > ?", after.Text)
 	}
-	if l.ranking != "" {
-		f.add("not exists (select 1 from (" + l.ranking + ") ranked where product = id)")
+	if l.ranking != nil {
+		f.add(l.ranking.unscored)
 	}
 	err := q.Each(add, "select "+columns+", 0 from products"+f.String()+" order by id limit ?", append(f.args, limit+1-len(page.Items))...)
 	return page, err
