@@ -130,4 +130,5 @@ func TestPoolerThatWouldReachTheUsersTablesIsRefused(t *testing.T) {
 		shop.CheckUntouched()
 	}
 	check(server.StartPgBouncer(t), "unsupported startup parameter")
+	check(server.StartPgBouncer(t, "ignore_startup_parameters = search_path"), `they would use "public"`)
 }
