@@ -25,7 +25,7 @@ type till interface {
 
 // answers is what buyers were told. No counter in the database has a part in it.
 type answers struct {
-	orders, refusals, cancels, busy int64
+	orders, refusals, cancels, busy, withdrawn int64
 	// units is what the orders that stand took of the supply.
 	units   int64
 	soldOut bool
@@ -38,6 +38,7 @@ func (a *answers) add(more *answers) {
 	a.refusals += more.refusals
 	a.cancels += more.cancels
 	a.busy += more.busy
+	a.withdrawn += more.withdrawn
 	a.units += more.units
 	a.soldOut = a.soldOut || more.soldOut
 	a.members = append(a.members, more.members...)
@@ -54,21 +55,26 @@ type buyer struct {
 	keys string
 }
 
-// stampede lets all the buyers go at once, and ends when each has gone home or the limit has passed.
-func stampede(ctx context.Context, t till, s *sale, id string, buyers int, limit time.Duration) (told answers, took time.Duration, err error) {
+// hours is how long a stampede lasts. After ordering, buyers only wait for their answers, since the
+// longest waits belong in the percentiles. After closing, what is still queued is withdrawn.
+type hours struct{ ordering, closing time.Duration }
+
+// stampede lets all the buyers go at once, and ends when each has gone home.
+func stampede(ctx context.Context, t till, s *sale, id string, buyers int, limit hours) (told answers, took time.Duration, err error) {
 	open, closeDoors := context.WithCancel(ctx)
 	defer closeDoors()
 	group, open := errgroup.WithContext(open)
 	crowd, doors := make([]buyer, buyers), make(chan struct{})
+	var start time.Time
 	for i := range crowd {
 		crowd[i] = buyer{till: t, sale: s, number: i, keys: id + "-" + strconv.Itoa(i) + "-"}
 		group.Go(func() error {
 			<-doors
-			return crowd[i].shop(open)
+			return crowd[i].shop(open, start.Add(limit.ordering))
 		})
 	}
-	start := time.Now()
-	defer time.AfterFunc(limit, closeDoors).Stop()
+	start = time.Now()
+	defer time.AfterFunc(limit.closing, closeDoors).Stop()
 	close(doors)
 	err = group.Wait()
 	took = time.Since(start)
@@ -81,16 +87,16 @@ func stampede(ctx context.Context, t till, s *sale, id string, buyers int, limit
 	return told, took, err
 }
 
-func (b *buyer) shop(ctx context.Context) error {
-	for n := 0; ctx.Err() == nil && !b.soldOut; n++ {
+func (b *buyer) shop(ctx context.Context, lastOrders time.Time) error {
+	for n := 0; ctx.Err() == nil && !b.soldOut && (n == 0 || time.Until(lastOrders) > 0); n++ {
 		call, body, start := ops.Call{Key: b.keys + strconv.Itoa(n)}, b.sale.order(b.number, n), time.Now()
 		made, refusal, err := ask(ctx, func(ctx context.Context) (ops.Made[wire.Order], error) { return b.till.PlaceOrder(ctx, call, body) })
 		switch {
 		case err != nil:
 			return err
 		case refusal == nil:
-		case refusal.Code == wire.Busy && ctx.Err() != nil: // it was still queued when time ran out
-			return nil
+		case refusal.Code == wire.Busy && ctx.Err() != nil:
+			b.withdrawn++
 		case refusal.Code == wire.Busy:
 			b.busy++
 		case refusal.Code == b.sale.gone, refusal.Code == b.sale.second:

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/stockade/stockade/internal/db"
@@ -28,7 +29,7 @@ func play(t *testing.T, script ...error) (answers, []string, error) {
 	s := stockSale(nil, []string{"tee"}, 2, func(buyer, _ int) wire.OrderRequest { return cart(buyer, "tee") })
 	s.gone = wire.OutOfStock
 	scripted := &scriptedTill{script: script}
-	told, _, err := stampede(t.Context(), scripted, s, "1", 1, time.Hour)
+	told, _, err := stampede(t.Context(), scripted, s, "1", 1, hours{time.Hour, time.Hour})
 	return told, scripted.keys, err
 }
 
@@ -83,4 +84,29 @@ func TestMeasure(t *testing.T) {
 	if r.measure(&told, 4*time.Second); r.OrdersPerSecond != 37.5 || r.P50 != 100 || r.P99 != 198 {
 		t.Errorf("%+v", r)
 	}
+}
+
+// slowTill answers each order after a minute, or busy once its buyer has gone.
+type slowTill struct{ till }
+
+func (slowTill) PlaceOrder(ctx context.Context, _ ops.Call, _ wire.OrderRequest) (made ops.Made[wire.Order], err error) {
+	select {
+	case <-time.After(time.Minute):
+		return made, nil
+	case <-ctx.Done():
+		return made, wire.Problemf(wire.Busy, "Gone.")
+	}
+}
+
+func TestWaitsThatOutlastAHeatAreNotHidden(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := stockSale(nil, nil, 0, func(buyer, _ int) wire.OrderRequest { return cart(buyer) })
+		for closing, want := range map[time.Duration]string{time.Hour: "60,000", 2 * time.Second: "2,000+"} {
+			told, took, err := stampede(t.Context(), slowTill{}, s, "1", 3, hours{time.Second, closing})
+			var r Result
+			if r.measure(&told, took); err != nil || r.wait(r.P99) != want || r.Orders+r.Withdrawn != 3 || r.Timeouts != 0 {
+				t.Errorf("closing after %s: %+v, %v", closing, r, err)
+			}
+		}
+	})
 }

@@ -2,6 +2,7 @@ package race
 
 import (
 	"fmt"
+	"slices"
 )
 
 const rowHeight = 30
@@ -36,7 +37,7 @@ func throughput(r Result) (solid, tail float64, value string) {
 }
 
 func latency(r Result) (solid, tail float64, value string) {
-	return r.P50, r.P99, rounded(r.P50) + " / " + rounded(r.P99)
+	return r.P50, r.P99, rounded(r.P50) + " / " + r.wait(r.P99)
 }
 
 // draw charts results, which come fastest first, on a scale that starts at zero.
@@ -56,7 +57,7 @@ func draw(title string, results []Result, of measure, in frame) chart {
 		b.End = in.left + max(b.Width, b.Tail)
 		switch {
 		case len(result.Faults) > 0:
-			b.Class, b.Value = "failed", value+" ✗"
+			b.Class, b.Name = "failed", "✗ "+b.Name
 		case i == 0:
 			b.Class = "best"
 		}
@@ -64,4 +65,26 @@ func draw(title string, results []Result, of measure, in frame) chart {
 		c.Summary += fmt.Sprintf(" %s %s;", b.Name, value)
 	}
 	return c
+}
+
+// standing is a strategy's row of the overview: its bar in each workload, as a share of the fastest.
+type standing struct {
+	Strategy string
+	Bars     []bar
+}
+
+func overview(r *Report) (rows []standing) {
+	for _, result := range r.Results {
+		if result.Workload == r.Workloads[0].Name {
+			rows = append(rows, standing{Strategy: result.Strategy})
+		}
+	}
+	for _, workload := range r.Workloads {
+		results := r.On(workload.Name)
+		for i, b := range draw("", results, throughput, frame{right: 100}).Bars {
+			row := &rows[slices.IndexFunc(rows, func(s standing) bool { return s.Strategy == results[i].Strategy })]
+			row.Bars = append(row.Bars, b)
+		}
+	}
+	return rows
 }

@@ -57,7 +57,7 @@ func TestCommandPrintsOnlyJSONAndIgnoresTheShopsVariables(t *testing.T) {
 	}
 
 	const heat = "workload strategy rounds seconds orders refusals cancels orders_per_second p50_ms p99_ms transactions " +
-		"retries deadlocks timeouts oversold undersold lost_updates audit faults"
+		"retries deadlocks timeouts withdrawn oversold undersold lost_updates audit faults"
 	report := decode[object](t, []byte(out.Stdout))
 	checkFields(t, report, "version started_at database hardware connections buyers stock duration_seconds passed workloads results wrong_designs skipped")
 	checkFields(t, decode[[]object](t, report["wrong_designs"])[0], heat+" flaw caught trace moral")

@@ -18,8 +18,9 @@ import (
 )
 
 const (
-	// overtime is how long past the duration a scarce sale may go on, so that its last units are raced for.
-	overtime = 5 * time.Second
+	// overtime lets the queue empty, or a scarce sale sell out, after the duration. A longer heat gets
+	// its own length again. It is short so that a default race takes under a minute on a slow disk.
+	overtime = 1500 * time.Millisecond
 	warmUp   = 100 * time.Millisecond
 )
 
@@ -99,7 +100,7 @@ func (h heat) prepare(ctx context.Context, k *keeper, t till) error {
 	}
 	s, err := openHotSKU(ctx, k, "warm-up", 0)
 	if err == nil {
-		_, _, err = stampede(ctx, t, s, "warm-up", min(h.Buyers, 2*h.Connections), min(warmUp, h.Duration))
+		_, _, err = stampede(ctx, t, s, "warm-up", min(h.Buyers, 2*h.Connections), hours{min(warmUp, h.Duration), overtime})
 	}
 	return err
 }
@@ -108,16 +109,16 @@ func (h heat) prepare(ctx context.Context, k *keeper, t till) error {
 func (h heat) sell(ctx context.Context, k *keeper, t till, result *Result) error {
 	var all answers
 	var timed time.Duration
-	for start := time.Now(); result.Rounds == 0 || time.Since(start) < h.Duration && timed < h.Duration; {
+	for start := time.Now(); result.Rounds == 0 || time.Since(start) < h.Duration; {
 		result.Rounds++
 		id := strconv.Itoa(result.Rounds)
 		s, err := h.workload.open(ctx, k, id, h.Stock)
 		if err != nil {
 			return err
 		}
-		limit := h.Duration - timed
+		limit := hours{h.Duration - timed, h.Duration - timed + max(overtime, h.Duration)}
 		if s.gone != "" {
-			limit += overtime
+			limit.ordering = limit.closing
 		}
 		told, took, err := stampede(ctx, t, s, id, h.Buyers, limit)
 		if err != nil {
@@ -136,7 +137,7 @@ func (h heat) sell(ctx context.Context, k *keeper, t till, result *Result) error
 }
 
 func (r *Result) measure(told *answers, took time.Duration) {
-	r.Orders, r.Refusals, r.Cancels, r.Timeouts = told.orders, told.refusals, told.cancels, told.busy
+	r.Orders, r.Refusals, r.Cancels, r.Timeouts, r.Withdrawn = told.orders, told.refusals, told.cancels, told.busy, told.withdrawn
 	r.Seconds, r.OrdersPerSecond = took.Seconds(), math.Round(float64(told.orders)/took.Seconds()*10)/10
 	slices.Sort(told.waits)
 	r.P50, r.P99 = milliseconds(percentile(told.waits, 50)), milliseconds(percentile(told.waits, 99))

@@ -15,12 +15,13 @@ var templates = sync.OnceValue(func() *template.Template {
 		"columns": func() []string { return columns },
 		"add":     func(a, b int) int { return a + b },
 		"throughput": func(results []Result) chart {
-			return draw("Orders a second", results, throughput, frame{left: 32, right: 82})
+			return draw("Orders a second", results, throughput, frame{left: 35, right: 80})
 		},
 		"latency": func(results []Result) chart {
-			return draw("Median and 99th percentile in milliseconds", results, latency, frame{left: 32, right: 72})
+			return draw("Median and 99th percentile in milliseconds", results, latency, frame{left: 35, right: 66})
 		},
-		"only": func(result Result) []Result { return []Result{result} },
+		"overview": overview,
+		"only":     func(result Result) []Result { return []Result{result} },
 	}).ParseFS(templateFiles, "templates/*"))
 })
 
@@ -32,5 +33,5 @@ func (r *Report) WriteSVG(w io.Writer) error {
 	return templates().ExecuteTemplate(w, "figure.svg", struct {
 		*Report
 		Chart chart
-	}{r, draw("Orders a second on one hot SKU", r.On(hotSKU.Name), throughput, frame{left: 19, right: 89})})
+	}{r, draw("Orders a second on one hot SKU", r.On(hotSKU.Name), throughput, frame{left: 21, right: 87})})
 }

@@ -62,7 +62,7 @@ func TestEveryWorkloadAddsUpAndLeavesTheShopAlone(t *testing.T) {
 		shop, config := scratchtest.NewShop(t, location), small(location, "batch")
 		report := runUntil(t, plan(t, config), func(report *Report) bool {
 			return !report.Passed || !slices.ContainsFunc(report.Results, func(r Result) bool {
-				return r.Orders == 0 || r.Workload == oppositeCarts.Name && r.Cancels == 0
+				return r.Orders == 0 || r.Withdrawn > 0 || r.Workload == oppositeCarts.Name && r.Cancels == 0
 			})
 		})
 		for _, workload := range Workloads {

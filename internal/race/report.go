@@ -51,6 +51,8 @@ type Result struct {
 	Deadlocks       int64   `json:"deadlocks"`
 	// Timeouts counts the requests that were answered busy.
 	Timeouts int64 `json:"timeouts"`
+	// Withdrawn counts the orders that were still queued at the end. P50 and P99 are then lower bounds.
+	Withdrawn int64 `json:"withdrawn"`
 	// Oversold is the units that buyers were given beyond what there was, by their answers alone.
 	Oversold int64 `json:"oversold"`
 	// Undersold is the units that nobody was given, though a buyer was told that none was left.

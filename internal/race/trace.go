@@ -144,12 +144,12 @@ func (e event) told(a, b transaction) string {
 		return "is rolled back by the database: deadlock"
 	case e.Point == engine.Aborted:
 		return "is rolled back"
-	case e.Point == engine.Locked:
+	case e.Point == engine.Locked && e.index < w.from:
 		return "locks " + e.SKUs[0].ID
 	case e.Point == engine.Awaiting && e.index == w.from:
 		return "waits for " + e.SKUs[0].ID
 	case e.Point == engine.Committed && locks:
-		return "commits"
+		return "has got " + w.wants + ", and commits"
 	case locks:
 		return ""
 	case e.Point == engine.Loaded:

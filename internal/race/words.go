@@ -30,13 +30,21 @@ func rounded(n float64) string {
 	return whole(n)
 }
 
+// wait marks a percentile that would be longer had every order been waited for.
+func (r Result) wait(percentile float64) string {
+	if r.Withdrawn > 0 {
+		return rounded(percentile) + "+"
+	}
+	return rounded(percentile)
+}
+
 // columns heads a table of results, whose rows are Cells.
 var columns = []string{"strategy", "orders/s", "p50 ms", "p99 ms", "retries", "deadlocks", "timeouts", "oversold", "audit"}
 
 // Cells is the result as a row of a table.
 func (r Result) Cells() []string {
 	return []string{
-		r.Strategy, whole(r.OrdersPerSecond), rounded(r.P50), rounded(r.P99),
+		r.Strategy, whole(r.OrdersPerSecond), r.wait(r.P50), r.wait(r.P99),
 		whole(r.Retries), whole(r.Deadlocks), whole(r.Timeouts), whole(r.Oversold), string(r.Audit),
 	}
 }
