@@ -13,8 +13,10 @@ import (
 	"net/http"
 	"net/http/httptrace"
 	"strconv"
+	"strings"
 	"sync/atomic"
 	"time"
+	"unicode"
 
 	"github.com/stockade/stockade/wire"
 )
@@ -76,13 +78,17 @@ func (c *Client) attempt(ctx context.Context, r *request) answer {
 	if out.URL.Scheme != "http" && out.URL.Scheme != "https" {
 		return answer{err: errors.New("the address of Stockade must begin with http:// or https://")}
 	}
+	key := strings.TrimSpace(r.key)
+	if strings.ContainsFunc(key+c.authorization, unicode.IsControl) {
+		return answer{err: errors.New("an API key or an idempotency key cannot have control characters")}
+	}
 	out.GetBody = nil // or the transport would repeat a keyed request itself, and hide the straggler
 	out.Header.Set("Authorization", c.authorization)
 	if r.body != nil {
 		out.Header.Set("Content-Type", "application/json")
 	}
 	if r.key != "" {
-		out.Header.Set("Idempotency-Key", r.key)
+		out.Header.Set("Idempotency-Key", key)
 	}
 	if r.ifMatch != "" {
 		out.Header.Set("If-Match", r.ifMatch)
@@ -221,12 +227,12 @@ func (c *Client) VoidKey(ctx context.Context, key string) (wire.VoidResult, erro
 	return act[wire.VoidResult](ctx, c, "/v1/idempotency-keys/"+segment(key)+"/void", struct{}{})
 }
 
-// doubt turns a refusal into an unknown outcome if an earlier attempt, which has no key to void, could
+// doubt turns a refusal into an unknown outcome if an earlier attempt, which cannot be voided, could
 // have succeeded in spite of it.
 func (r *request) doubt(err error) error {
 	if err == nil || IsUnknown(err) || !r.straggling {
 		return err
 	}
 	// The refusal is only quoted, so that Code does not report it as the outcome.
-	return &UnknownError{Err: errors.New("an answer was lost, and the repeat was refused: " + err.Error())}
+	return &UnknownError{Key: r.key, Err: errors.New("an answer was lost, and the repeat was refused: " + err.Error())}
 }

@@ -115,9 +115,12 @@ func TestUnsafeWritesAreNotRepeated(t *testing.T) {
 	equal(t, "attempts", len(n.requests()), 2)
 
 	n.play(n.loseAnswer)
-	_, err = c.CreateWebhook(ctx, wire.WebhookRequest{URL: n.receiver()})
-	equal(t, "webhook is unknown", client.IsUnknown(err), true)
-	equal(t, "webhooks", len(ok(client.Collect(c.Webhooks(ctx)))), 1)
+	hook := ok(c.CreateWebhook(ctx, "", wire.WebhookRequest{URL: n.receiver()}))
+	equal(t, "webhooks", count(c.Webhooks(ctx)), 1)
+	n.play(n.loseAnswer)
+	_, err = c.RotateWebhookSecret(ctx, hook.ID)
+	equal(t, "rotation is unknown", client.IsUnknown(err), true)
+	equal(t, "attempts", len(n.requests()), 1)
 }
 
 func TestPutThatWasOvertakenIsUnknownRatherThanRefused(t *testing.T) {
@@ -155,10 +158,10 @@ func TestRedirectIsNotTakenForSuccess(t *testing.T) {
 
 func TestRequestThatNeverLeftIsNotUnknown(t *testing.T) {
 	unreachable := &http.Transport{DialContext: func(context.Context, string, string) (net.Conn, error) { return nil, net.ErrClosed }}
-	for _, address := range []string{"http://127.0.0.1", "localhost:8080"} {
-		c := client.New(address, "key", client.WithAttempts(2), client.WithTransport(unreachable))
-		if _, err := c.PlaceOrder(t.Context(), "", oneTee); err == nil || client.IsUnknown(err) {
-			t.Errorf("%s: got %v, want a plain error", address, err)
+	for _, test := range []struct{ address, key string }{{"http://127.0.0.1", ""}, {"localhost:8080", ""}, {"http://127.0.0.1", "two\nlines"}} {
+		c := client.New(test.address, "key", client.WithAttempts(2), client.WithTransport(unreachable))
+		if _, err := c.PlaceOrder(t.Context(), test.key, oneTee); err == nil || client.IsUnknown(err) {
+			t.Errorf("%q: got %v, want a plain error", test, err)
 		}
 	}
 }

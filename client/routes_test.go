@@ -153,7 +153,7 @@ func TestEventDataKnowsEveryType(t *testing.T) {
 func TestWebhookRoutes(t *testing.T) {
 	n := newNetwork(t)
 	c, ctx := n.client(), t.Context()
-	hook := ok(c.CreateWebhook(ctx, wire.WebhookRequest{URL: n.receiver()}))
+	hook := ok(c.CreateWebhook(ctx, "", wire.WebhookRequest{URL: n.receiver()}))
 	equal(t, "status", ok(c.Webhook(ctx, hook.ID)).Status, wire.WebhookActive)
 	equal(t, "new secret", ok(c.RotateWebhookSecret(ctx, hook.ID)).Secret != hook.Secret, true)
 	equal(t, "deliveries", count(c.Deliveries(ctx, hook.ID, wire.DeliveryFailed)), 0)

@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"net/http"
@@ -16,10 +17,12 @@ func once[T, B any](ctx context.Context, c *Client, path string, body B) (T, err
 	return submit[T](ctx, c, &request{method: http.MethodPost, path: path, kind: unrepeatable}, body)
 }
 
-// CreateWebhook registers a receiver, and returns its secret. After an *UnknownError, look in Webhooks
-// before you try again.
-func (c *Client) CreateWebhook(ctx context.Context, webhook wire.WebhookRequest) (wire.Webhook, error) {
-	return once[wire.Webhook](ctx, c, "/v1/webhooks", webhook)
+// CreateWebhook registers a receiver, and returns its secret. VoidKey does not reach its key: to give
+// up on an unknown outcome, repeat the call and delete the webhook.
+func (c *Client) CreateWebhook(ctx context.Context, key string, webhook wire.WebhookRequest) (wire.Webhook, error) {
+	r := &request{method: http.MethodPost, path: "/v1/webhooks", kind: repeatable, key: cmp.Or(key, NewKey())}
+	created, err := submit[wire.Webhook](ctx, c, r, webhook)
+	return created, r.doubt(err)
 }
 
 // Webhook returns a webhook, without its secret.
