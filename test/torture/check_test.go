@@ -19,10 +19,11 @@ import (
 type check string
 
 const (
-	inHistory check = "history"
-	inAudit   check = "audit"
-	inFeed    check = "feed"
-	inAnswers check = "answers"
+	inHistory  check = "history"
+	inAudit    check = "audit"
+	inFeed     check = "feed"
+	inAnswers  check = "answers"
+	inRecovery check = "recovery"
 	// inTime is a history that was not decided in time, which is no pass.
 	inTime check = "timeout"
 )
@@ -109,8 +110,9 @@ func (s *shop) lend(history []*call, isSaga func(instance int) bool, recovered i
 		if !places || saga.outcome == moot || !isSaga(saga.instance) {
 			continue
 		}
+		// A saga whose twin made the order answers at once, and may leave its own units to the sweeper.
 		end := saga.end
-		if saga.outcome == unknown {
+		if saga.outcome == unknown || saga.outcome == done && slices.ContainsFunc(s.calls, saga.racedBy) {
 			end = recovered
 		}
 		for _, c := range history {
@@ -121,6 +123,10 @@ func (s *shop) lend(history []*call, isSaga func(instance int) bool, recovered i
 			}
 		}
 	}
+}
+
+func (c *call) racedBy(twin *call) bool {
+	return twin != c && twin.key == c.key && twin.start <= c.end && (twin.end >= c.start || twin.outcome == unknown)
 }
 
 // checkHistory looks for an order of the calls that the model accepts. If there is none, it draws the history into the folder.

@@ -20,6 +20,7 @@ import (
 	"github.com/stockade/stockade/internal/daemon"
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/db/dbtest"
+	"github.com/stockade/stockade/internal/redislock/redistest"
 )
 
 const (
@@ -78,7 +79,7 @@ func startCluster(t *testing.T, p plan) *cluster {
 	c := &cluster{t: t, program: p.program, key: rand.Text(), logs: t.ArtifactDir(), cuts: make(cutter)}
 	var speak protocol
 	switch {
-	case p.engine == db.SQLite:
+	case p.engine == db.SQLite || p.passes == 0: // without faults, a shared server will do
 		c.location = dbtest.New(t, p.engine)
 	case p.engine == db.MySQL:
 		server := dbtest.StartMariaDB(t)
@@ -91,7 +92,8 @@ func startCluster(t *testing.T, p plan) *cluster {
 		c.proxied = loopbackAddress.ReplaceAllStringFunc(c.location, func(address string) string { return c.cuts.proxy(t, address, speak) })
 	}
 	if slices.ContainsFunc(p.strategies[:], usesRedis) {
-		c.startRedis()
+		server := redistest.Start(t)
+		c.redis, c.redisURL = redisServer{server}, server.URL
 	}
 	t.Cleanup(c.killAll)
 	for i, strategy := range p.strategies {
@@ -101,7 +103,10 @@ func startCluster(t *testing.T, p plan) *cluster {
 	return c
 }
 
-func (c *cluster) startRedis() {}
+// redisServer saves nothing, so a crash loses every lock.
+type redisServer struct{ *redistest.Server }
+
+func (r redisServer) Crash() { r.Stop() }
 
 func (c *cluster) log(i int) string { return filepath.Join(c.logs, fmt.Sprintf("instance-%d.log", i)) }
 
@@ -166,12 +171,18 @@ func (c *cluster) client(n int) *client.Client {
 	return c.instances[n%instanceCount].clients.Load().patient
 }
 
-// await fails the test if the condition does not come to hold.
+func comesToHold(within time.Duration, condition func() bool) bool {
+	for start := time.Now(); !condition(); time.Sleep(tick) {
+		if time.Since(start) > within {
+			return false
+		}
+	}
+	return true
+}
+
 func await(t *testing.T, what string, condition func() bool) {
 	t.Helper()
-	for start := time.Now(); !condition(); time.Sleep(10 * time.Millisecond) {
-		if time.Since(start) > patience {
-			t.Fatalf("waited %v for %s", patience, what)
-		}
+	if !comesToHold(patience, condition) {
+		t.Fatalf("waited %v for %s", patience, what)
 	}
 }

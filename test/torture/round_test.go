@@ -4,6 +4,7 @@ package torture
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"math/rand/v2"
 	"os/exec"
@@ -18,6 +19,8 @@ import (
 	"github.com/stockade/stockade/wire"
 )
 
+const sagaStrategy = "redis-saga"
+
 // plan describes a round.
 type plan struct {
 	program    string
@@ -29,6 +32,8 @@ type plan struct {
 	longestFault time.Duration
 	// writesBetween is how many writes each instance must do before, between and after the faults.
 	writesBetween int64
+	// sweptWithin bounds the wait for holds and sagas to end, which in a broken build they may never do.
+	sweptWithin time.Duration
 }
 
 // counts is what rounds did.
@@ -94,15 +99,37 @@ func (r *round) settle(ctx context.Context) {
 	r.performAll(ctx, func(s *shop) []*call { return s.unsettled() })
 	r.killAll()
 	r.startAll()
-	await(r.t, "the short holds to expire", func() bool {
-		held, err := client.Collect(r.client(0).Orders(ctx, client.OrderFilter{Status: wire.Held}))
-		return err == nil && !slices.ContainsFunc(held, func(o wire.Order) bool { return time.Until(*o.ExpiresAt) < time.Minute })
-	})
-	r.recovered = never
+	var stuck string
+	if !comesToHold(r.sweptWithin, func() bool { stuck = r.unswept(ctx); return stuck == "" }) {
+		r.found.add(inRecovery, "after %v, %s", r.sweptWithin, stuck)
+	}
+	r.recovered = now()
 	r.performAll(ctx, (*shop).stocktaking)
 	must(r.t, errorOf(r.client(0).AdjustPoints(ctx, "", "referee", wire.PointsAdjustment{Delta: 1, Reason: lastWord})))
 	await(r.t, "the feed to end", r.follower.ended.Load)
 	r.follower.stop()
+}
+
+// unswept names a short hold that has not expired, or a SKU whose units a saga has not given back.
+func (r *round) unswept(ctx context.Context) string {
+	held := map[string]int64{}
+	for order, err := range r.client(0).Orders(ctx, client.OrderFilter{Status: wire.Held}) {
+		must(r.t, err)
+		if time.Until(*order.ExpiresAt) <= shortHold*time.Second+time.Duration(clockSlack) {
+			return order.ID + " is still held"
+		}
+		for _, line := range order.Lines {
+			if line.SKU != nil {
+				held[*line.SKU] += line.Quantity
+			}
+		}
+	}
+	for sku, err := range r.client(0).SKUs(ctx, client.SKUFilter{}) {
+		if must(r.t, err); sku.Held > held[sku.SKU] {
+			return sku.SKU + " has units held for no order"
+		}
+	}
+	return ""
 }
 
 // performAll gets an answer to each of every shop's calls. The calls must be safe to repeat.
@@ -113,7 +140,7 @@ func (r *round) performAll(ctx context.Context, calls func(*shop) []*call) {
 		group.Go(func() error {
 			for _, c := range calls(s) {
 				if s.perform(ctx, r.client(n), n%instanceCount, c); c.outcome != done && c.outcome != refused {
-					return wire.Problemf(c.code, "after healing: %v", c)
+					return fmt.Errorf("after healing: %v", c)
 				}
 			}
 			return nil
@@ -142,7 +169,7 @@ func (r *round) check(ctx context.Context) {
 		r.count(s)
 		s.addExpiries(feed)
 		history := s.history()
-		s.lend(history, func(i int) bool { return r.strategies[i] == "redis-saga" }, r.recovered)
+		s.lend(history, func(i int) bool { return r.strategies[i] == sagaStrategy }, r.recovered)
 		// A few are evidence enough, and a history that is wrong takes the longest to decide.
 		if len(r.found.by[inHistory])+len(r.found.by[inTime]) < 3 {
 			s.checkHistory(history, patience, r.logs, &r.found)

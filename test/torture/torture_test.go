@@ -25,9 +25,9 @@ func TestMain(m *testing.M) { daemon.Main(m) }
 
 // shortRun has every strategy, and needs no server for SQLite.
 var shortRun = map[db.Engine][instanceCount]string{
-	db.SQLite:     {"batch", "pessimistic", "batch"},
-	db.PostgreSQL: {"batch", "pessimistic", "batch"},
-	db.MySQL:      {"batch", "pessimistic", "batch"},
+	db.SQLite:     {"batch", "pessimistic", "optimistic"},
+	db.PostgreSQL: {"batch", "atomic", "redis-multilock"},
+	db.MySQL:      {"batch", "redis-lock", sagaStrategy},
 }
 
 func TestTorture(t *testing.T) {
@@ -35,7 +35,10 @@ func TestTorture(t *testing.T) {
 	for _, database := range dbtest.Engines {
 		t.Run(string(database), func(t *testing.T) {
 			t.Parallel()
-			p := plan{program: binary.Path(t), engine: database, strategies: shortRun[database], seed: *seed, passes: 1, longestFault: 200 * time.Millisecond, writesBetween: 15}
+			p := plan{
+				program: binary.Path(t), engine: database, strategies: shortRun[database], seed: *seed,
+				passes: 1, longestFault: 200 * time.Millisecond, writesBetween: 15, sweptWithin: patience,
+			}
 			total := newCounts()
 			for ; ; p.seed++ {
 				if *long > 0 {

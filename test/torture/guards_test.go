@@ -1,0 +1,100 @@
+//go:build unix
+
+package torture
+
+import (
+	"flag"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stockade/stockade/internal/db"
+)
+
+var allGuards = flag.Bool("all-guards", false, "remove each of several guards in turn, and not only the row locks")
+
+// removal takes a guard out of one source file.
+type removal struct {
+	name, file, guard, without string
+	strategy                   string
+	// passes is 0 if the damage shows without a fault.
+	passes   int
+	caughtBy []check
+}
+
+var removals = []removal{
+	{
+		name: "row locks", strategy: "batch", caughtBy: []check{inHistory, inAudit},
+		file: "internal/engine/strategy.go", guard: "Guard{Lock: true}", without: "Guard{}",
+	},
+	{
+		name: "version checks", strategy: "optimistic", caughtBy: []check{inHistory, inAudit},
+		file: "internal/engine/strategy.go", guard: "Guard{CheckVersions: true}", without: "Guard{}",
+	},
+	{
+		name: "a lost commit is unknown", strategy: "batch", passes: 1, caughtBy: []check{inHistory, inFeed},
+		file: "internal/engine/lane.go", guard: "case err == nil:", without: "case err == nil, c.storing && errors.Is(err, db.ErrUnavailable):",
+	},
+	{
+		name: "a void spends its key", strategy: "batch", caughtBy: []check{inHistory},
+		file: "internal/ops/void.go", guard: "Key: key, ", without: "",
+	},
+	{
+		name: "events are numbered in order", strategy: "batch", caughtBy: []check{inFeed},
+		file: "internal/outbox/number.go", guard: "from unnumbered order by id", without: "from unnumbered order by id desc",
+	},
+}
+
+// build compiles the command with the guard removed. The overlay leaves the source tree alone.
+func (r removal) build(t *testing.T) string {
+	file, err := filepath.Abs(filepath.Join("..", "..", r.file))
+	must(t, err)
+	source, err := os.ReadFile(file)
+	must(t, err)
+	if n := strings.Count(string(source), r.guard); n != 1 {
+		t.Fatalf("%s has %q %d times: point this removal at where the guard is now", r.file, r.guard, n)
+	}
+	folder := t.TempDir()
+	changed, overlay, program := filepath.Join(folder, "changed.go"), filepath.Join(folder, "overlay.json"), filepath.Join(folder, "stockade")
+	must(t, os.WriteFile(changed, []byte(strings.Replace(string(source), r.guard, r.without, 1)), 0o600))
+	must(t, os.WriteFile(overlay, []byte(describe(map[string]map[string]string{"Replace": {file: changed}})), 0o600))
+	build := exec.CommandContext(t.Context(), "go", "build", "-overlay", overlay, "-ldflags=-s", "-o", program, "../../cmd/stockade")
+	if output, err := build.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, output)
+	}
+	return program
+}
+
+func TestRemovedGuardIsCaught(t *testing.T) {
+	t.Parallel()
+	chosen := removals[:1]
+	if *allGuards {
+		chosen = removals
+	}
+	for _, r := range chosen {
+		t.Run(r.name, func(t *testing.T) {
+			// A race is a matter of chance, though one round is nearly always enough.
+			const mostRounds = 5
+			missed := map[check]bool{}
+			for _, by := range r.caughtBy {
+				missed[by] = true
+			}
+			p := plan{
+				program: r.build(t), engine: db.PostgreSQL, strategies: [instanceCount]string{r.strategy, r.strategy, r.strategy},
+				passes: r.passes, writesBetween: 60, sweptWithin: time.Second,
+			}
+			for ; len(missed) > 0 && p.seed < mostRounds; p.seed++ {
+				for by, found := range runRound(t, p, newCounts()).by {
+					t.Logf("%s has %d findings, such as: %.200s", by, len(found), found[0])
+					delete(missed, by)
+				}
+			}
+			for by := range missed {
+				t.Errorf("the %s check found nothing in %d rounds", by, mostRounds)
+			}
+		})
+	}
+}
