@@ -73,6 +73,9 @@ func (t *mysqlText) isAnyRow(fields []Field, values []Vector) {
 // selection writes what follows the word select.
 func (t *mysqlText) selection(s *Statement) {
 	t.list(len(s.Fields), ",", func(i int) { t.add(strings.ReplaceAll(s.Fields[i].Name, "$NOW", mysqlClock)) })
+	if s.Lock != NoLock && len(s.Fields) <= len(s.By) {
+		t.add(",", s.Table, ".*") // for the key alone, MySQL scans the index that it is forced to use
+	}
 	t.add(" from ", s.Table)
 	if s.Lock != NoLock {
 		t.add(byPrimaryKey)
@@ -121,11 +124,13 @@ func (t *mysqlText) update(s *Statement) {
 	t.add(";")
 }
 
-// delete has the form for several tables, because only that takes an index hint.
+// delete names one row a statement, because a list of keys may be scanned for, with or without a hint.
 func (t *mysqlText) delete(s *Statement) {
-	t.add("delete ", s.Table, " from ", s.Table, byPrimaryKey, " where ")
-	t.isAnyRow(s.By, s.Values)
-	t.add(";")
+	for row := range s.rows() {
+		t.add("delete from ", s.Table, " where ")
+		t.isRow(s.By, s.Values, row)
+		t.add(";")
+	}
 }
 
 // valueOfRow writes an expression that gives each row its own value.

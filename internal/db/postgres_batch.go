@@ -12,11 +12,6 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 )
 
-// postgresPlans makes every statement of a batch walk an index. Their plans are kept, and one made
-// while a table was small would otherwise scan it long after it has grown.
-const postgresPlans = `, set_config('plan_cache_mode', 'force_generic_plan', true), set_config('jit', 'off', true),
-	set_config('enable_seqscan', 'off', true), set_config('enable_bitmapscan', 'off', true)`
-
 var (
 	postgresSetup = "select " + postgresHasStandby + ", " + postgresWrite + postgresPlans
 	setupShape    = &Shape{Verb: Select}
@@ -56,6 +51,10 @@ func (b *postgresBatch) send(statements []Statement, commit bool) error {
 				b.hasStandby = row.Int(0) != 0
 				return nil
 			}})
+	}
+	if b.dialect.prepares && plansAreOld(b.conn.PgConn(), statements) {
+		p.statements = append(p.statements, nil)
+		p.ExecParams("discard plans", nil, nil, nil, nil)
 	}
 	for i := range statements {
 		s := &statements[i]
@@ -195,6 +194,12 @@ func renderPostgres(s *Shape) string {
 		text = fmt.Sprintf("update %s set %s from %s where %s", s.Table, set, unnest(slices.Concat(s.Fields, s.By)), matches(len(s.Fields)))
 	case s.Verb == Delete:
 		text = fmt.Sprintf("delete from %s using %s where %s", s.Table, unnest(s.By), matches(0))
+	case s.Lock == NoLock && s.Filter != "" && len(s.By) > 0:
+		// An array for a later column of an index may be left out of the search, and so the whole
+		// index be read. "offset 0" keeps this one search for each given row.
+		each := join(s.By, " and ", func(i int, f Field) string { return fmt.Sprintf("%s = given.c%d", f.Name, i) })
+		text = fmt.Sprintf("select found.* from %s, lateral (select %s from %s%s offset 0) found",
+			unnest(s.By), names(s.Fields), s.Table, where(each, s.Filter))
 	case len(s.By) > 1:
 		text = fmt.Sprintf("select %s from %s, %s%s", names(s.Fields), unnest(s.By), s.Table, where(matches(0), s.Filter))
 	default:
