@@ -173,7 +173,7 @@ func (mysqlDialect) batch(ctx context.Context, pooled *sql.Conn, opts BatchOptio
 		if !ok {
 			return fmt.Errorf("unexpected MySQL connection %T", driverConn)
 		}
-		batch := &mysqlBatch{ctx: ctx, conn: conn, lockWait: opts.LockWait, locked: map[string]*lockedRows{}}
+		batch := &mysqlBatch{ctx: ctx, conn: conn, lockWait: opts.LockWait, missing: map[*Shape]*int{}}
 		defer batch.rollback()
 		return do(batch)
 	})

@@ -2,7 +2,6 @@ package db
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,16 +24,11 @@ type mysqlBatch struct {
 	conn     *mysqlConn
 	lockWait time.Duration
 	open     bool
-	locked   map[string]*lockedRows
+	// missing counts, for each select, the rows that it did not find.
+	missing map[*Shape]*int
 
 	text    mysqlText
 	readers []func(Row) error
-}
-
-// lockedRows counts the rows of a table that were to be locked, and did not exist.
-type lockedRows struct {
-	key     []Field
-	missing int
 }
 
 func (b *mysqlBatch) Send(statements ...Statement) error {
@@ -81,10 +75,13 @@ func (b *mysqlBatch) queue(statements []Statement) error {
 		b.open = true
 		b.text.add(mysqlWaits(b.lockWait, frozenAfter), ";start transaction;")
 	}
-	if err := b.refuseLatecomers(statements); err != nil {
-		return err
-	}
+	firstInsert := slices.IndexFunc(statements, func(s Statement) bool { return s.Verb == Insert })
 	for i := range statements {
+		if i == firstInsert {
+			if err := b.refuseLatecomers(statements); err != nil {
+				return err
+			}
+		}
 		for rest := statements[i]; rest.rows() > 0; {
 			part, size := cutRows(&rest)
 			if b.text.Len()+size > mysqlPacket {
@@ -100,25 +97,6 @@ func (b *mysqlBatch) queue(statements []Statement) error {
 		}
 	}
 	return nil
-}
-
-// refuseLatecomers finds, by a plain read, a row that another transaction has made since it was found
-// missing. An insert would find it too, but only after waiting for its lock, out of the global order.
-func (b *mysqlBatch) refuseLatecomers(statements []Statement) error {
-	var reads []Statement
-	for _, s := range statements {
-		if table := b.locked[s.Table]; s.Verb == Insert && table != nil && table.missing > 0 {
-			key := table.key
-			reads = append(reads, Statement{
-				Shape: &Shape{Table: s.Table, Fields: key, By: key}, Values: s.Values[:len(key)],
-				Each: func(Row) error { return fmt.Errorf("%w: it made a row of %s first", ErrConflict, s.Table) },
-			})
-		}
-	}
-	if reads == nil {
-		return nil
-	}
-	return b.Send(reads...)
 }
 
 // cutRows takes from a statement the first rows, as many as go in one, and estimates their size.
@@ -163,9 +141,7 @@ func (b *mysqlBatch) write(s *Statement) {
 	case Delete:
 		b.text.delete(s)
 	case Select:
-		if s.Lock == WaitLock {
-			b.countLocked(s)
-		}
+		b.countMissing(s)
 		b.writeSelect(s)
 	case Update:
 		if !s.Guarded {
@@ -181,19 +157,6 @@ func (b *mysqlBatch) write(s *Statement) {
 		b.text.update(s)
 		b.text.add("select row_count();")
 		b.readers = append(b.readers, func(row Row) error { return s.checkMatched(row.Int(0)) })
-	}
-}
-
-func (b *mysqlBatch) countLocked(s *Statement) {
-	table, each := b.locked[s.Table], s.Each
-	if table == nil {
-		table = &lockedRows{key: s.By}
-		b.locked[s.Table] = table
-	}
-	table.missing += s.rows()
-	s.Each = func(row Row) error {
-		table.missing--
-		return each(row)
 	}
 }
 
