@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"runtime/debug"
+	"slices"
+	"sync"
 	"time"
 
 	"github.com/stockade/stockade/internal/db"
@@ -41,6 +43,8 @@ type cycle struct {
 type decision struct {
 	Result
 	verdict workset.Verdict
+	// behind says that the job was not tried, because an earlier one of its group must run again.
+	behind bool
 }
 
 func (d decision) changes() bool { return d.verdict == workset.Complete && d.Changes != nil }
@@ -133,9 +137,18 @@ func (c *cycle) needs() {
 func (c *cycle) decide() {
 	c.decisions = make([]decision, len(c.jobs))
 	firstID := shop.FirstID(c.now) + rand.N[shop.ID](maxBatch)
+	var waiting []*sync.WaitGroup // the groups in which a job must run again
 	for i, j := range c.jobs {
+		if slices.Contains(waiting, j.done) {
+			c.decisions[i] = decision{verdict: workset.Incomplete, behind: true}
+			continue
+		}
 		result := c.decideOne(j, shop.Moment{Now: c.now, ID: firstID + shop.ID(i), Actor: j.Actor})
-		if c.decisions[i] = (decision{result, c.set.Verdict()}); !c.decisions[i].changes() {
+		c.decisions[i] = decision{Result: result, verdict: c.set.Verdict()}
+		if j.inOrder && c.decisions[i].verdict == workset.Incomplete {
+			waiting = append(waiting, j.done)
+		}
+		if !c.decisions[i].changes() {
 			continue
 		}
 		// No counter moves without an event.

@@ -126,7 +126,7 @@ func (e *Engine) Do(ctx context.Context, request Request) Result {
 func (e *Engine) DoAll(ctx context.Context, requests []Request) []Result {
 	jobs := make([]*job, len(requests))
 	for i, request := range requests {
-		jobs[i] = &job{Request: request}
+		jobs[i] = &job{Request: request, inOrder: true}
 	}
 	for rest := jobs; len(rest) > 0; {
 		n, weight := 1, rest[0].weight()

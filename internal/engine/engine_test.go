@@ -107,6 +107,20 @@ func TestTwinsInOneBatchMakeOneOrder(t *testing.T) {
 	}
 }
 
+func TestARequestThatMustRunAgainIsNotOvertakenByItsGroup(t *testing.T) {
+	t.Parallel()
+	in := start(t, audited(t, db.SQLite), engine.Options{})
+	in.stock(1, "tee")
+	// The first order needs rows for the new SKU's limit, which the transaction did not know to load.
+	create := must(shop.NewEditSKU("new", shop.Edit{Replace: true}, wire.SKUFields{
+		Price: wire.Set[int64](1), Unlimited: wire.Set(true), LimitPerMember: wire.Set[int64](1),
+	}))
+	results := in.engine.DoAll(t.Context(), []engine.Request{{Command: create}, request("first", cart("new", "tee")), request("second", cart("tee"))})
+	if results[1].Err != nil || results[2].Err == nil {
+		t.Errorf("the first order got the error %v, and the second %v", results[1].Err, results[2].Err)
+	}
+}
+
 // faulty is a command with a bug.
 type faulty func(tee shop.SKU) *shop.Changes
 

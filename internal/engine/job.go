@@ -28,6 +28,10 @@ type job struct {
 	arrived time.Time
 	// impatient jobs fail rather than wait for a stuck row.
 	impatient bool
+	// inOrder jobs are decided after the earlier ones with the same done, unless a stuck row holds those up.
+	inOrder bool
+	// begun marks the further steps of a request, which go ahead of new ones.
+	begun bool
 	// interim jobs heed their key, and leave it to a later step to spend it.
 	interim bool
 	// guard, if set, overrules the lane's for the job's transaction.

@@ -121,12 +121,15 @@ func backoff(attempt int) time.Duration {
 // answer tells a committed cycle's decisions, and sees to the jobs that it could not decide.
 func (e *Engine) answer(c *cycle, l lane) {
 	var again, blocked []*job
+	untried := 0
 	for i, j := range c.jobs {
 		switch d := c.decisions[i]; {
 		case d.verdict == workset.Complete:
 			j.finish(d.Result)
 		case d.verdict == workset.Blocked:
 			blocked = append(blocked, j)
+		case d.behind:
+			again, untried = append(again, j), untried+1
 		case j.reloads == maxReloads:
 			j.finish(Result{Err: errContended})
 		default:
@@ -135,8 +138,8 @@ func (e *Engine) answer(c *cycle, l lane) {
 		}
 	}
 	e.side.park(blocked, c.stuck)
-	// As many as fitted this time will probably fit the next.
-	for chunk := range slices.Chunk(again, max(1, len(c.jobs)-len(again))) {
+	// As many as fitted this time will probably fit the next, and so may those that were not tried.
+	for chunk := range slices.Chunk(again, max(1, len(c.jobs)-len(again), untried/2)) {
 		e.settle(chunk, l)
 	}
 }

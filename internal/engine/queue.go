@@ -10,12 +10,13 @@ import (
 // queue holds the jobs that wait for a lane. Urgent ones have a line and room of their own, so a
 // stampede cannot cost a paying customer the order.
 type queue struct {
-	mu              sync.Mutex
-	filled          sync.Cond
-	urgent, normal  line
-	room            int
-	normalsTurn     bool
-	closed, drained bool
+	mu     sync.Mutex
+	filled sync.Cond
+	// begun goes first in the turns of normal.
+	urgent, begun, normal line
+	room                  int
+	normalsTurn           bool
+	closed, drained       bool
 	// accepted counts the groups that were admitted and have no answer yet.
 	accepted sync.WaitGroup
 	// wrapped is the weight of the requests that a wrapper sees through. They wait outside the lines.
@@ -35,8 +36,24 @@ func newQueue(room int) *queue {
 }
 
 func (q *queue) lineOf(j *job) *line {
-	if j.Urgent {
+	switch {
+	case j.Urgent:
 		return &q.urgent
+	case j.begun:
+		return &q.begun
+	}
+	return &q.normal
+}
+
+func (q *queue) queued() int { return q.urgent.weight + q.begun.weight + q.normal.weight }
+
+// next returns the line whose turn it is. One of them must have jobs.
+func (q *queue) next() *line {
+	switch {
+	case q.urgent.weight > 0 && (!q.normalsTurn || q.urgent.weight == q.queued()):
+		return &q.urgent
+	case q.begun.weight > 0:
+		return &q.begun
 	}
 	return &q.normal
 }
@@ -117,15 +134,12 @@ func (q *queue) putBack(jobs []*job) {
 func (q *queue) take(limit int) []*job {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	for q.urgent.weight+q.normal.weight == 0 && !q.drained {
+	for q.queued() == 0 && !q.drained {
 		q.filled.Wait()
 	}
-	jobs := make([]*job, 0, min(limit, q.urgent.weight+q.normal.weight))
-	for taken := 0; q.urgent.weight+q.normal.weight > 0; {
-		l := &q.urgent
-		if q.urgent.weight == 0 || q.normalsTurn && q.normal.weight > 0 {
-			l = &q.normal
-		}
+	jobs := make([]*job, 0, min(limit, q.queued()))
+	for taken := 0; q.queued() > 0; {
+		l := q.next()
 		weight := weigh(l.groups[0])
 		if taken > 0 && taken+weight > limit {
 			break
@@ -141,7 +155,7 @@ func (q *queue) take(limit int) []*job {
 func (q *queue) depth() int {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	return q.urgent.weight + max(q.normal.weight, q.wrapped) // a wrapped request's step is in both
+	return q.urgent.weight + max(q.begun.weight+q.normal.weight, q.wrapped) // a wrapped request's step is in both
 }
 
 // drain refuses new groups, waits until the accepted ones are answered, and then lets the lanes go.

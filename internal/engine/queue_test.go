@@ -5,10 +5,10 @@ import (
 	"testing"
 )
 
-// group makes a job of each name. A capital letter is urgent, and each further letter adds weight.
+// group makes a job of each name. A capital letter is urgent, s is a further step, and each further letter adds weight.
 func group(names string) (jobs []*job) {
 	for name := range strings.FieldsSeq(names) {
-		jobs = append(jobs, &job{Request: Request{Key: name, Extra: len(name) - 1, Urgent: name == strings.ToUpper(name)}})
+		jobs = append(jobs, &job{Request: Request{Key: name, Extra: len(name) - 1, Urgent: name == strings.ToUpper(name)}, begun: name == "s"})
 	}
 	return jobs
 }
@@ -21,6 +21,7 @@ func TestQueueTakesTurnsAndKeepsGroupsWhole(t *testing.T) {
 	}{
 		{"all that wait", "a,b,c", "", 10, "a b c"},
 		{"neither line starves", "a,b,c,X,Y,Z", "", 1, "X,a,Y,b,Z,c"},
+		{"what has begun is finished first", "a,b,s,s,X,Y", "", 1, "X,s,Y,s,a,b"},
 		{"a group is not split", "a,b c d,e", "", 3, "a,b c d,e"},
 		{"weight counts", "aaa,b,c,dd", "", 4, "aaa b,c dd"},
 		{"one request always fits", "aaaaa,b", "", 2, "aaaaa,b"},

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"slices"
 	"time"
@@ -10,7 +11,6 @@ import (
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/shop"
 	"github.com/stockade/stockade/internal/store"
-	"github.com/stockade/stockade/internal/workset"
 	"github.com/stockade/stockade/wire"
 )
 
@@ -43,7 +43,8 @@ func runSaga(e *Engine, j job, skus []string) Result {
 	step.Command, step.interim, step.guard = shop.Rehearsal{Command: finish}, true, &Guard{}
 	result, began := e.runStep(step), false
 
-	step.guard = nil
+	// If its steps took turns with new orders, a stampede would have every saga half done and none finished.
+	step.guard, step.begun, j.begun = nil, true, true
 	for _, reserve := range order.Steps(j.Key)[:min(len(skus), maxSteps)] {
 		if result.Changes == nil {
 			break
@@ -82,30 +83,31 @@ func isFinalRefusal(err error) bool {
 	return refused && refusal.Status < http.StatusInternalServerError
 }
 
+var errSagaFirst = fmt.Errorf("%w: a saga under the same key", db.ErrConflict)
+
 // adoptSagas runs under every strategy. An order that lacks units which are held may be the twin or the
-// retry of one whose saga holds them. It then runs again, to finish that saga.
+// retry of one whose saga holds them. The cycle then runs again, to finish that saga.
 func (c *cycle) adoptSagas(batch db.Batch) error {
-	var short []int
+	var short []*job
 	var keys []string
 	for i, j := range c.jobs {
 		if _, isOrder := j.Command.(*shop.PlaceOrder); isOrder && j.Key != "" && lacksHeldUnits(c.decisions[i].Err) {
-			short, keys = append(short, i), append(keys, j.Key)
+			short, keys = append(short, j), append(keys, j.Key)
 		}
 	}
 	if short == nil {
 		return nil
 	}
 	sagas, err := store.SagasAmong(batch, keys)
-	if err != nil {
+	if err != nil || len(sagas) == 0 {
 		return err
 	}
-	for _, i := range short {
-		if j := c.jobs[i]; sagas[j.Key] {
+	for _, j := range short {
+		if sagas[j.Key] {
 			j.Command, j.guard = shop.FinishSaga{Key: j.Key, Order: j.Command.(*shop.PlaceOrder)}, &Locking
-			c.decisions[i].verdict = workset.Incomplete
 		}
 	}
-	return nil
+	return errSagaFirst
 }
 
 func lacksHeldUnits(err error) bool {
