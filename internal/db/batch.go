@@ -122,6 +122,8 @@ type BatchOptions struct {
 	LockWait time.Duration
 	// ReadOnly is for a batch that locks and writes nothing. It counts as a read.
 	ReadOnly bool
+	// Ahead lets a ReadOnly batch go ahead of users' reads, as Poll does.
+	Ahead bool
 }
 
 // Batch runs do in one transaction, which rolls back unless do commits it. Either way, if it succeeds
@@ -130,10 +132,14 @@ func (d *DB) Batch(ctx context.Context, opts BatchOptions, do func(Batch) error)
 	ctx, cancel := context.WithTimeout(ctx, deadline)
 	defer cancel()
 	run := func(conn *sql.Conn) error { return d.dialect.batch(ctx, conn, opts, do) }
-	if opts.ReadOnly {
+	switch {
+	case !opts.ReadOnly:
+		return d.withConn(ctx, d.writers, nil, run)
+	case opts.Ahead:
+		return d.withConn(ctx, d.readers, nil, run)
+	default:
 		return d.withConn(ctx, d.readers, d.readSlots, run)
 	}
-	return d.withConn(ctx, d.writers, nil, run)
 }
 
 // rendered remembers the SQL of shapes.
