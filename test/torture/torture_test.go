@@ -57,7 +57,7 @@ func TestTorture(t *testing.T) {
 	}
 }
 
-// lengthen makes a round of about a minute, whose every choice follows from its seed.
+// lengthen makes a round with more and longer faults, whose strategies follow from its seed.
 func lengthen(p plan) plan {
 	r := rand.New(rand.NewPCG(p.seed, 0))
 	for i := range p.strategies {
