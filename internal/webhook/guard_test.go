@@ -61,7 +61,7 @@ func TestGuardAllowsOnlyWhatARangeCovers(t *testing.T) {
 
 func TestParseURL(t *testing.T) {
 	for text, want := range map[string]bool{
-		"https://shop.example/hooks?a=b": true, " HTTP://shop.example:8080\n": true, "https://3m.example": true, "http://[2600::1]/": true,
+		"https://shop.example/hooks?a=b": true, "  HTTP://shop.example:8080\n": true, "https://3m.example": true, "http://[2600::1]/": true,
 		"": false, "shop.example": false, "ftp://shop.example": false, "http://": false, "http://:80": false, "http:shop.example": false,
 		"http://shop.example:0": false, "http://shop.example:65536": false, "http://shop.example/a\r\nb": false,
 		"http://127.1": false, "http://2130706433": false, "http://0x7f000001": false, "http://0177.0.0.1": false, "http://127.0.0.1.": false,

@@ -2,6 +2,7 @@ package events_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -111,13 +112,13 @@ func TestPromtoolAcceptsTheAlertsQueriesAndMetrics(t *testing.T) {
 	run(t, lint)
 
 	// promtool parses a query only as a rule.
-	rules := "groups:\n- name: dashboard\n  rules:\n"
+	rules := []byte("groups:\n- name: dashboard\n  rules:\n")
 	for _, query := range dashboardQueries(t) {
 		quoted, err := json.Marshal(strings.ReplaceAll(query, "$__rate_interval", "1m"))
 		must(t, err)
-		rules += "  - {record: panel, expr: " + string(quoted) + "}\n"
+		rules = fmt.Appendf(rules, "  - {record: panel, expr: %s}\n", quoted)
 	}
 	file := filepath.Join(t.TempDir(), "dashboard.yml")
-	must(t, os.WriteFile(file, []byte(rules), 0o600))
+	must(t, os.WriteFile(file, rules, 0o600))
 	run(t, exec.Command(promtool, "check", "rules", "--lint=none", file))
 }
