@@ -99,7 +99,7 @@ var (
 // withBuffer lends a buffer. A large one is not kept, so that one big answer does not stay in memory.
 func withBuffer(use func(*bytes.Buffer) error) error {
 	const largestKept = 1 << 20
-	buffer := buffers.Get().(*bytes.Buffer) //nolint:errcheck,forcetypeassert // the pool holds nothing else
+	buffer := buffers.Get().(*bytes.Buffer)
 	err := use(buffer)
 	if buffer.Cap() <= largestKept {
 		buffer.Reset()

@@ -35,7 +35,7 @@ const (
 var (
 	pagingParams = []param{
 		{name: "limit", doc: "How many items at most. Default: 100.", kind: integer, low: 1, high: wire.MaxPageSize},
-		{name: "cursor", doc: "The next_cursor of the page before."},
+		{name: "cursor", doc: "The next_cursor of the page before.", kind: text},
 	}
 	periodParams = []param{
 		{name: "from", doc: "Only what was created at this time or later.", kind: instant},

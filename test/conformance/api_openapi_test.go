@@ -86,12 +86,12 @@ func (d document) validator(t *testing.T) func(body io.Reader, names []string) e
 	}
 	var compiling sync.Mutex
 	return func(body io.Reader, names []string) error {
-		location := "openapi.json#"
+		pointer := []string{"openapi.json#"}
 		for _, name := range names {
-			location += "/" + url.PathEscape(strings.ReplaceAll(name, "/", "~1"))
+			pointer = append(pointer, url.PathEscape(strings.ReplaceAll(name, "/", "~1")))
 		}
 		compiling.Lock()
-		schema, err := compiler.Compile(location)
+		schema, err := compiler.Compile(strings.Join(pointer, "/"))
 		compiling.Unlock()
 		if err != nil {
 			return err

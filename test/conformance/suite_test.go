@@ -97,19 +97,19 @@ func alongside(t *testing.T, group *sync.WaitGroup, name string, test func(*test
 }
 
 func (d *deployment) runCases() {
-	subtest := func(kind string, i int, c testCase) func(*testing.T) {
-		return func(t *testing.T) { c.run(d.client.For(t, fmt.Sprint(kind, i, "-"))) }
+	subtest := func(kind string, i int, run func(*client)) func(*testing.T) {
+		return func(t *testing.T) { run(d.client.For(t, fmt.Sprint(kind, i, "-"))) }
 	}
-	d.t.Run("gap locks", subtest("first", 0, testCase{run: gapLocks})) // while the tables are empty
+	d.t.Run("gap locks", subtest("first", 0, gapLocks)) // while the tables are empty
 	var waiting sync.WaitGroup
 	defer waiting.Wait()
 	for i, c := range deadlines {
-		alongside(d.t, &waiting, c.name, subtest("deadline", i, c))
+		alongside(d.t, &waiting, c.name, subtest("deadline", i, c.run))
 	}
 	for i, c := range others {
-		d.t.Run(c.name, subtest("other", i, c))
+		d.t.Run(c.name, subtest("other", i, c.run))
 	}
 	for i, c := range races {
-		d.t.Run(c.name, subtest("race", i, c))
+		d.t.Run(c.name, subtest("race", i, c.run))
 	}
 }
