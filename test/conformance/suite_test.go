@@ -14,7 +14,7 @@ type testCase struct {
 	run  func(*client)
 }
 
-// races are the cases that only a guard can pass.
+// races are the cases that only a strategy's guard, or the unique index on idempotency keys, can pass.
 var races = []testCase{
 	{"ten buyers", tenBuyers},
 	{"oversell", oversell},
@@ -29,18 +29,18 @@ var races = []testCase{
 	{"SKU limit", skuLimit},
 	{"product limit", productLimit},
 	{"edits of one revision", editsOfOneRevision},
-}
-
-// others rest on the rules, on a unique index, or on writes outside the cycle.
-var others = []testCase{
+	{"edits during a sale", editsDuringASale},
 	{"double submit", doubleSubmit},
 	{"twins for the last unit", twinsForTheLastUnit},
 	{"void against order", voidAgainstOrder},
-	{"first rows", firstRows},
 	{"pool starvation", poolStarvation},
 	{"foreign-key lock upgrade", lockUpgrade},
+}
+
+// others rest on the rules, on primary keys, or on writes outside the cycle.
+var others = []testCase{
+	{"first rows", firstRows},
 	{"like drift", likeDrift},
-	{"edits during a sale", editsDuringASale},
 	{"one SKU on two lines", oneSKUOnTwoLines},
 	{"failed order keeps nothing", failedOrderKeepsNothing},
 	{"rounding", rounding},
