@@ -1,5 +1,18 @@
 package server
 
-import "github.com/stockade/stockade/internal/api"
+import (
+	"net/http"
 
-func (s *Server) mountConsole(*api.API, Config) {}
+	"github.com/stockade/stockade/internal/api"
+	"github.com/stockade/stockade/internal/console"
+)
+
+func (s *Server) mountConsole(handler *api.API, config Config) {
+	pages := console.New(console.Options{
+		DB: s.DB, Service: s.Service, Keys: handler.Keys, Webhooks: s.Webhooks, OpenAPI: handler.OpenAPI, Metrics: s.Metrics, Log: config.Log,
+	})
+	s.background(pages.Run)
+	handler.Mount(console.Path, pages)
+	handler.Mount(console.Path+"/", pages)
+	handler.Mount("GET /{$}", http.RedirectHandler(console.Path, http.StatusSeeOther))
+}

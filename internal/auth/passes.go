@@ -1,0 +1,61 @@
+package auth
+
+import (
+	"context"
+	"crypto/rand"
+	"time"
+
+	"github.com/stockade/stockade/internal/db"
+	"github.com/stockade/stockade/wire"
+)
+
+// Pass is a kind of token that stands for an API key in a browser, so that the key itself is in no
+// cookie or URL. Passes are stored hashed, work at every instance, and end with their key.
+type Pass string
+
+// A Session is a signed-in browser's cookie. A Link opens sessions, and only the demo issues one.
+const (
+	Session Pass = "session"
+	Link    Pass = "link"
+)
+
+// PassLifetime is a working day.
+const PassLifetime = 12 * time.Hour
+
+var errPassEnded = wire.Problemf(wire.Unauthorized, "This sign-in has ended. Sign in again.")
+
+// Issue returns a new token for the key.
+func (p Pass) Issue(ctx context.Context, database *db.DB, keyID string) (string, error) {
+	token := rand.Text()
+	return token, database.Write(ctx, func(q db.Querier) error {
+		if _, err := q.Exec("delete from passes where expires_at <= $NOW"); err != nil {
+			return err
+		}
+		_, err := q.Exec("insert into passes (hash, kind, key_id, expires_at) values (?, ?, ?, $NOW + ?)",
+			hashOf(token), string(p), keyID, PassLifetime.Microseconds())
+		return err
+	})
+}
+
+// Check returns the live key that a token stands for.
+func (p Pass) Check(ctx context.Context, database *db.DB, token string) (key *Key, err error) {
+	err = database.Read(ctx, func(q db.Querier) error {
+		return q.Each(func(row db.Row) (err error) {
+			key, err = keyColumns.Decode(row)
+			return err
+		}, "select "+keyColumns.Names()+` from api_keys where revoked_at = 0
+			and id = (select key_id from passes where passes.hash = ? and kind = ? and expires_at > $NOW)`, hashOf(token), string(p))
+	})
+	if err == nil && key == nil {
+		return nil, errPassEnded
+	}
+	return key, err
+}
+
+// End makes a token useless.
+func (p Pass) End(ctx context.Context, database *db.DB, token string) error {
+	return database.Write(ctx, func(q db.Querier) error {
+		_, err := q.Exec("delete from passes where hash = ? and kind = ?", hashOf(token), string(p))
+		return err
+	})
+}
