@@ -93,8 +93,8 @@ func startBrowser(t *testing.T) context.Context {
 }
 
 var hostileNames = []string{
-	"..", "/", `a/b?id=c&d=%2F+e#f`, `"'><img src=x onerror="document.title='hit'">{{.}}`, "</title><script>document.title='hit'</script>",
-	"javascript:alert(1)", "\u2069\u202eשלום 🧢", strings.Repeat("W", wire.MaxIdentifierChars),
+	"..", "/", `"'></title><script>document.title='hit'</script><img src=x onerror="document.title='hit'">{{.}}`,
+	"javascript:a/b?id=c&d=%2F+e#f \u2069\u202eשלום 🧢", strings.Repeat("W", wire.MaxIdentifierChars),
 }
 
 func TestInChromium(t *testing.T) {
@@ -183,6 +183,13 @@ func TestInChromium(t *testing.T) {
 				t.Errorf("%s has too wide, unlabelled or foreign elements: %q", path, faults)
 			}
 		}
+	})
+
+	step("a search goes on through a large catalog", func(t *testing.T, b browser) {
+		s.copyTee(20_100)
+		s.sell("zip", "Tee with a zip", 1)
+		b.open("/console/skus?q=tee")
+		b.await(`[...found.querySelectorAll("a")].map(a => a.textContent).join() === "Tee,Tee with a zip" && !rest.querySelector("a, p")`)
 	})
 
 	step("dark mode follows the system", func(t *testing.T, b browser) {

@@ -85,7 +85,7 @@ func TestRefusedStockFormSaysWhyAndKeepsWhatWasTyped(t *testing.T) {
 		}
 	}
 	s.wantAvailable("tee", 5)
-	refused.submit("adjust", "how=set&units=12&reason=Recount").want(http.StatusOK, "The stock is adjusted", "Recount by key_")
+	refused.submit("adjust", "how=set&units=12&reason=Recount").want(http.StatusOK, "The stock is adjusted", "Recount · key_")
 	refused.submit("adjust", "how=set&units=13").want(http.StatusUnprocessableEntity, "already sent")
 	s.wantAvailable("tee", 12)
 }
@@ -156,6 +156,30 @@ func TestSearchKeepsItsWordsFromPageToPage(t *testing.T) {
 	if last.shows("a-24") || last.shows("1000 wool") || last.shows("Next page") {
 		t.Errorf("the last page shows %s", last.text())
 	}
+}
+
+func TestSearchInPartsMissesNothing(t *testing.T) {
+	t.Parallel()
+	dbtest.Each(t, func(t *testing.T, location string) {
+		s := openShop(t, server.Config{DB: location})
+		for i, name := range strings.Fields("wool wool wool silk silk silk silk silk wool wool") {
+			s.sell(fmt.Sprint(i), name, 1)
+		}
+		var pages []string
+		for paging := (query.Paging{Limit: 2}); ; {
+			page, ids := must(s.Service.SearchSKUs(t.Context(), "WOOL", 3, paging)), ""
+			for _, sku := range page.Items {
+				ids += sku.SKU
+			}
+			if pages = append(pages, ids); page.NextCursor == nil {
+				break
+			}
+			paging.Cursor = *page.NextCursor
+		}
+		if got := strings.Join(pages, "|"); got != "01|2||89" {
+			t.Errorf("the pages have %s", got)
+		}
+	})
 }
 
 func TestAuditNamesADiscrepancy(t *testing.T) {

@@ -8,12 +8,26 @@ import (
 	"github.com/stockade/stockade/wire"
 )
 
-func (c *Console) skusPage(v *visit) error {
-	found, err := c.Service.SKUs(v.ctx, query.SKUFilter{Search: v.Asked("q"), Product: v.Asked("product")}, v.paging("cursor"))
+// searchedAtOnce bounds one request's part of a search.
+const searchedAtOnce = 20_000
+
+type skusView struct {
+	wire.Page[wire.SKU]
+	// Wanted is how many more matches would fill the page.
+	Wanted int
+}
+
+func (c *Console) skusPage(v *visit) (err error) {
+	var found wire.Page[wire.SKU]
+	if words := v.Asked("q"); words != "" {
+		found, err = c.Service.SearchSKUs(v.ctx, words, searchedAtOnce, v.paging("cursor"))
+	} else {
+		found, err = c.Service.SKUs(v.ctx, query.SKUFilter{Product: v.Asked("product")}, v.paging("cursor"))
+	}
 	if err != nil {
 		return err
 	}
-	return show(v, "skus", "Stock", found)
+	return show(v, "skus", "Stock", skusView{found, pageSize - len(found.Items)})
 }
 
 type skuView struct {
@@ -74,7 +88,7 @@ func gaugeOf(sku wire.SKU) gauge {
 	return gauge{100 * float64(sku.Available) / total, 100 * float64(sku.Available+sku.Held) / total}
 }
 
-// availability says in a word or two whether a SKU can be ordered.
+// availability says in a word or two how a SKU stands.
 func availability(sku wire.SKU) string {
 	switch {
 	case sku.Status != wire.Active:

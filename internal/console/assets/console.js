@@ -1,4 +1,4 @@
-// Every page works without this script. It keeps live parts fresh, and spares the server a second click.
+// Every page works without this script. It only saves reloads and clicks.
 
 const refreshEvery = 1000;
 const patience = 10000;
@@ -15,12 +15,15 @@ function morph(old, fresh) {
   children.slice(wanted.length).forEach((child) => child.remove());
 }
 
+async function load(address) {
+  const response = await fetch(address, { signal: AbortSignal.timeout(patience) });
+  if (response.redirected) location.reload(); // the session has ended
+  if (response.redirected || !response.ok) throw new Error(`cannot load ${address}`);
+  return new DOMParser().parseFromString(await response.text(), "text/html");
+}
+
 async function refresh(part) {
-  const response = await fetch(part.dataset.live, { signal: AbortSignal.timeout(patience) });
-  if (response.redirected) return location.reload(); // the session has ended
-  if (!response.ok) throw new Error(response.statusText);
-  const page = new DOMParser().parseFromString(await response.text(), "text/html");
-  morph(part, page.getElementById(part.id));
+  morph(part, (await load(part.dataset.live)).getElementById(part.id));
 }
 
 async function keepFresh(part) {
@@ -48,6 +51,23 @@ async function keepFresh(part) {
 }
 
 document.querySelectorAll("[data-live]").forEach(keepFresh);
+
+// One request searches only a part of a large catalog, so this goes on until the page is full.
+async function finishSearch() {
+  const more = () => document.querySelector("[data-wanted]");
+  const found = document.getElementById("found");
+  for (let wanted = more()?.dataset.wanted; wanted > 0 && more(); ) {
+    const page = await load(more().href);
+    const rows = page.querySelectorAll("#found > tr");
+    wanted -= rows.length;
+    found.append(...rows);
+    page.querySelector("#rest .first")?.remove();
+    if (found.rows.length) page.querySelector("#rest .empty")?.remove();
+    document.getElementById("rest").replaceWith(page.getElementById("rest"));
+  }
+}
+
+finishSearch().catch(() => {}); // its link is still there
 
 // The server acts once however often a form arrives. Waiting for the first answer keeps what only it shows.
 const sentAt = new WeakMap();
