@@ -18,6 +18,7 @@ type model struct {
 	credited map[string]int64
 	claims   []*claim
 	orders   []*order
+	sagas    map[string]saga
 }
 
 type limit struct{ most, since int64 }
@@ -141,7 +142,7 @@ func (m *model) units(match func(*order, line) bool) int64 {
 }
 
 func (m *model) available(id string) int64 {
-	return m.skus[id].adjusted - m.units(func(_ *order, l line) bool { return l.sku == id && !l.unlimited })
+	return m.skus[id].adjusted - m.reserved(id) - m.units(func(_ *order, l line) bool { return l.sku == id && !l.unlimited })
 }
 
 func (m *model) balance(member string) int64 {

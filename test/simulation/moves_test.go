@@ -271,7 +271,9 @@ func (d *dice) opening() (moves []func() move) {
 }
 
 func (d *dice) next() move {
-	switch roll := d.even(20); {
+	switch roll := d.even(22); {
+	case roll >= 20:
+		return d.sagaStep()
 	case roll < 6 || roll < 14 && len(d.orders) == 0:
 		return d.buy()
 	case roll < 14:

@@ -50,6 +50,7 @@ func newSimulation(t *rapid.T, n int) *simulation {
 	m := &model{
 		now:  time.Date(2026, 1, 1+n, 0, 0, 0, 0, time.UTC).UnixMicro(),
 		skus: map[string]*sku{}, products: map[string]*product{}, coupons: map[string]*coupon{}, credited: map[string]int64{},
+		sagas: map[string]saga{},
 	}
 	s := &simulation{dice: dice{T: t, model: m, prefix: fmt.Sprint(n, "-")}, rows: workset.NewWhole()}
 	for _, move := range s.opening() {
@@ -137,7 +138,7 @@ func (s *simulation) compare(complaint string) {
 			return s.units(func(o *order, l line) bool { return l.sku == id && o.paid == paid && l.unlimited == unlimited })
 		}
 		same("available, held, sold and sold_unlimited", id, []int64{row.Available, row.Held, row.Sold, row.SoldUnlimited},
-			s.available(id), units(false, false), units(true, false), units(true, true))
+			s.available(id), units(false, false)+s.reserved(id), units(true, false), units(true, true))
 	}
 	for member := range s.credited {
 		row := s.rows.Wallet(member)
@@ -166,8 +167,11 @@ func (s *simulation) compare(complaint string) {
 	}
 }
 
-// unwind cancels every order, after which nothing may be lost or gained. It does not ask the model.
+// unwind cancels every order, and undoes every saga, after which nothing may be lost or gained.
 func (s *simulation) unwind() {
+	for _, key := range slices.Sorted(maps.Keys(s.sagas)) {
+		s.play(func() move { return s.undoSaga(key, false) })
+	}
 	for _, o := range s.orders {
 		s.play(func() move {
 			return move{shop.EndOrder{ID: shop.ID(o.id), Cause: wire.ByCancel}, func() faults { return s.end(o, wire.ByCancel) }}
