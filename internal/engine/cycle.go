@@ -67,7 +67,7 @@ func (e *Engine) runCycle(jobs []*job, guard Guard, lockWait time.Duration) (c *
 	ctx, writing := context.Background(), db.BatchOptions{LockWait: lockWait}
 	if !guard.Lock && e.db.Engine() == db.SQLite {
 		// To begin a write there is to lock everything, so a guard that reads without locks reads a snapshot first.
-		if err := e.db.Batch(ctx, db.BatchOptions{LockWait: lockWait, ReadOnly: true}, c.read); err != nil || !c.writes() {
+		if err := e.db.Batch(ctx, db.BatchOptions{LockWait: lockWait, ReadOnly: true, Ahead: true}, c.read); err != nil || !c.writes() {
 			return c, err
 		}
 		c.beforeWrite()
