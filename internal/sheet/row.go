@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/stockade/stockade/internal/money"
 	"github.com/stockade/stockade/internal/shop"
 	"github.com/stockade/stockade/wire"
@@ -45,7 +47,7 @@ func (r *row) text(f field) string {
 	if r.opts.Encoding != "" && strings.ContainsRune(text, '\ufffd') {
 		r.fail(f, "is not %s text: check --encoding", r.opts.Encoding)
 	}
-	return strings.Clone(text)
+	return strings.Clone(norm.NFC.String(text))
 }
 
 func (r *row) optionalText(f field) wire.Optional[string] {
@@ -83,6 +85,8 @@ func (r *row) number(f field, unit money.Currency) wire.Optional[int64] {
 	switch {
 	case errors.Is(err, money.ErrAmbiguous):
 		r.fail(f, "%v. Say which the file uses with --decimal point or --decimal comma", err)
+	case damaged.MatchString(text):
+		r.fail(f, "was damaged by a spreadsheet. Format the column as a plain number, and enter it again")
 	case err != nil:
 		r.fail(f, "%v", err)
 	}
@@ -137,9 +141,12 @@ func (r *row) instant(f field) wire.Optional[time.Time] {
 	if text == "" {
 		return wire.Optional[time.Time]{}
 	}
-	t, err := time.Parse(time.RFC3339Nano, strings.Replace(text, " ", "T", 1))
-	if err != nil {
-		r.fail(f, "must be a time with its offset, such as 2030-01-31T09:00:00+09:00")
+	text = strings.ReplaceAll(strings.Replace(text, " ", "T", 1), " ", "")
+	for _, layout := range []string{time.RFC3339Nano, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04Z07:00"} {
+		if t, err := time.Parse(layout, text); err == nil {
+			return wire.Set(t.UTC())
+		}
 	}
-	return wire.Set(t.UTC())
+	r.fail(f, "must be a time with its offset, such as 2030-01-31T09:00:00+09:00")
+	return wire.Optional[time.Time]{}
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/stockade/stockade/internal/shop"
 	"github.com/stockade/stockade/wire"
 )
@@ -46,9 +48,12 @@ func termOf[T any](f field, value func(*wire.SKUFields) *wire.Optional[T], text 
 	}
 }
 
-func oneLine[T ~string](text T) string { return strings.Join(strings.Fields(string(text)), " ") }
-func integer(n int64) string           { return strconv.FormatInt(n, 10) }
-func instant(t time.Time) string       { return t.UTC().Format(time.RFC3339Nano) }
+func oneLine[T ~string](text T) string {
+	return strings.Join(strings.Fields(norm.NFC.String(string(text))), " ")
+}
+
+func integer(n int64) string     { return strconv.FormatInt(n, 10) }
+func instant(t time.Time) string { return t.UTC().Format(time.RFC3339Nano) }
 
 var terms = [...]term{
 	termOf(fieldName, func(f *wire.SKUFields) *wire.Optional[string] { return &f.Name }, oneLine),
