@@ -19,7 +19,7 @@ import (
 const (
 	// FULL syncs the log at every commit; fullfsync makes macOS mean it. A log of 64 MiB lets a
 	// checkpoint write a busy page once for many commits.
-	sqliteWriter = `pragma synchronous = full; pragma fullfsync = on; pragma cache_size = -24000;
+	sqliteWriter = `pragma synchronous = full; pragma fullfsync = on; pragma cache_size = -24000; pragma cache_spill = off;
 		pragma wal_autocheckpoint = 16000; pragma journal_size_limit = 134217728`
 	sqliteReader = `pragma query_only = on`
 	// sqlitePoll is short, because another process that is busy frees the write lock only briefly.
@@ -54,7 +54,7 @@ func openSQLite(path string, opts Options) (dialect, pools, error) {
 	s := &sqlite{turns: turns{path: path + "-waiting"}, conns: map[*sqlite3.Conn]*sqliteConn{}}
 	uri := sqliteURI(path)
 	var p pools
-	if p.writers, err = driver.Open(uri, s.connect(sqliteWriter, true), s.disconnect); err != nil {
+	if p.writers, err = driver.Open(uri+"&vfs="+gatheringVFS, s.connect(sqliteWriter, true), s.disconnect); err != nil {
 		return nil, p, err
 	}
 	if p.readers, err = driver.Open(uri, s.connect(sqliteReader, false), s.disconnect); err != nil {
