@@ -17,11 +17,9 @@ import (
 	"github.com/stockade/stockade/internal/race"
 )
 
-// The race has its own variables for --db and --redis: a shell that is set up for a live shop must not
-// send a stampede to that shop's servers.
 type raceCommand struct {
-	DB            string        `env:"STOCKADE_RACE_DB" placeholder:"PATH|URL" help:"Race in a scratch schema on this postgres:// or mysql:// server, or in a scratch file beside this SQLite file. Its data is never touched. Default: a temporary SQLite file."`
-	Redis         string        `env:"STOCKADE_RACE_REDIS" placeholder:"URL" help:"The redis:// server that the redis strategies lock on. Without it they are skipped."`
+	DB            string        `placeholder:"PATH|URL" help:"Race in a scratch schema on this postgres:// or mysql:// server, or in a scratch file beside this SQLite file. Its data is never touched. Default: a temporary SQLite file."`
+	Redis         string        `placeholder:"URL" help:"The redis:// server that the redis strategies lock on. Without it they are skipped."`
 	DBConnections int           `default:"${connections}" help:"The most connections to the database."`
 	Buyers        int           `default:"500" help:"How many buyers order at once."`
 	Stock         int64         `default:"100" help:"The units, coupons or orders' worth of points in a sale that sells out."`
@@ -43,9 +41,6 @@ func (c *raceCommand) Run(ctx context.Context) error {
 	}
 	if err := c.checkFiles(plan); err != nil {
 		return err
-	}
-	if c.DB == "" && os.Getenv("STOCKADE_DB") != "" {
-		fmt.Fprintln(os.Stderr, "STOCKADE_DB is left alone. To race on that server, give it as --db.")
 	}
 
 	// A closed pipe or terminal must not end the process before the scratch data is dropped.

@@ -38,17 +38,16 @@ func checkFields(t *testing.T, got object, want string) {
 	}
 }
 
-func TestCommandPrintsOnlyJSONAndIgnoresTheShopsVariables(t *testing.T) {
+func TestCommandPrintsOnlyJSONAndRacesBesideTheShop(t *testing.T) {
 	binary.Path(t) // it is built before TMPDIR moves
 	location, folder, temporary := dbtest.New(t, db.SQLite), t.TempDir(), t.TempDir()
 	shop := scratchtest.NewShop(t, location)
 	t.Setenv("STOCKADE_DB", location)
-	t.Setenv("STOCKADE_REDIS", "not a URL")
 	t.Setenv("STOCKADE_STRATEGY", "pessimistic")
 	t.Setenv("TMPDIR", temporary)
 	page, figure := filepath.Join(folder, "race.html"), filepath.Join(folder, "race.svg")
 	out := binary.Run(t, "race", "--json", "--html", page, "--svg", figure, "--buyers=20", "--stock=5", "--duration=20ms", "--workloads", "hot-sku, last-units")
-	if out.Status != 0 || !strings.Contains(out.Stderr, "STOCKADE_DB is left alone") || !strings.Contains(out.Stderr, "orders/s") {
+	if out.Status != 0 || !strings.Contains(out.Stderr, " at "+filepath.Dir(location)+": ") || !strings.Contains(out.Stderr, "orders/s") {
 		t.Fatalf("%+v", out)
 	}
 	shop.CheckUntouched()
@@ -71,6 +70,13 @@ func TestCommandPrintsOnlyJSONAndIgnoresTheShopsVariables(t *testing.T) {
 		if text, err := os.ReadFile(file); err != nil || !bytes.Contains(text, []byte(">pessimistic</text>")) {
 			t.Errorf("%s has no chart: %v", file, err)
 		}
+	}
+}
+
+func TestCommandTakesRedisFromItsVariable(t *testing.T) {
+	t.Setenv("STOCKADE_REDIS", "not a URL")
+	if out := binary.Run(t, "race", "--strategies=redis-lock"); out.Status != 2 || !strings.Contains(out.Stderr, "cannot use the Redis server") {
+		t.Errorf("%+v", out)
 	}
 }
 

@@ -47,7 +47,7 @@ func (p *Plan) run(ctx context.Context) (*Report, error) {
 	if shown.heats == 0 {
 		return nil, nothingToRace(report.Skipped)
 	}
-	fmt.Fprintf(c.Progress, "Racing on scratch data in %s: %s.\n", report.Database, report.Load())
+	fmt.Fprintf(c.Progress, "Racing on scratch data in %s at %s: %s.\n", report.Database, p.place(), report.Load())
 
 	for _, workload := range report.Workloads {
 		for _, strategy := range p.strategies {
@@ -70,9 +70,20 @@ func (p *Plan) run(ctx context.Context) (*Report, error) {
 	return report, nil
 }
 
+// place names the servers that get the load, as a variable may have chosen them unnoticed.
+func (p *Plan) place() string {
+	place := scratch.Place(p.config.DB)
+	if slices.ContainsFunc(p.strategies, needsRedis) {
+		place += ", with locks at " + scratch.Place(p.config.Redis)
+	}
+	return place
+}
+
+func needsRedis(s engine.Strategy) bool { return s.NeedsRedis }
+
 // survey describes the database, and finds out before the first heat whether Redis answers.
 func (p *Plan) survey(ctx context.Context, database *db.DB, report *Report) (err error) {
-	if i := slices.IndexFunc(p.strategies, func(s engine.Strategy) bool { return s.NeedsRedis }); i >= 0 {
+	if i := slices.IndexFunc(p.strategies, needsRedis); i >= 0 {
 		e, err := engine.Start(database, engine.Options{Strategy: p.strategies[i], Redis: p.config.Redis, NoExpiry: true})
 		if err != nil {
 			return err

@@ -35,12 +35,26 @@ func With(ctx context.Context, beside string, use func(location string) error) e
 	return inFolder(beside, name, use)
 }
 
-func inFolder(beside, name string, use func(location string) error) (err error) {
-	parent := os.TempDir()
-	if beside != "" {
-		parent = filepath.Dir(beside)
+// Place names the folder or the server that With has used, without a URL's user, password or parameters.
+// It is only for a URL that has worked: in a malformed one, the password can be in any part.
+func Place(beside string) string {
+	if !strings.Contains(beside, "://") {
+		return parentFolder(beside)
 	}
-	folder := filepath.Join(parent, name)
+	parts := split(beside)
+	scheme, hosts, _ := strings.Cut(parts.server, "://")
+	return scheme + "://" + hosts[strings.LastIndex(hosts, "@")+1:] + parts.path
+}
+
+func parentFolder(beside string) string {
+	if beside == "" {
+		return os.TempDir()
+	}
+	return filepath.Dir(beside)
+}
+
+func inFolder(beside, name string, use func(location string) error) (err error) {
+	folder := filepath.Join(parentFolder(beside), name)
 	if err := os.Mkdir(folder, 0o700); err != nil {
 		return fmt.Errorf("making a folder for the scratch database: %w", err)
 	}
