@@ -2,6 +2,7 @@ package webhook
 
 import (
 	"context"
+	"sync/atomic"
 	"time"
 
 	"github.com/stockade/stockade/internal/db"
@@ -72,8 +73,39 @@ type Health struct {
 	Retrying, Failed, Stopped int64
 }
 
-// Health reads the webhooks' state.
-func (r *Registry) Health(ctx context.Context) (health Health, err error) {
+const (
+	// A reading of the health that took slowReading or more is used again for restFactor times as long.
+	slowReading = 50 * time.Millisecond
+	restFactor  = 20
+)
+
+// healthMemo keeps a console, which asks every second, from keeping the database busy with a large
+// backlog: a reading goes through every delivery that has failed.
+type healthMemo struct{ last atomic.Pointer[healthReading] }
+
+type healthReading struct {
+	health Health
+	until  time.Time
+}
+
+func (m *healthMemo) get(read func() (Health, error)) (Health, error) {
+	start := time.Now()
+	if last := m.last.Load(); last != nil && start.Before(last.until) {
+		return last.health, nil
+	}
+	health, err := read()
+	if took := time.Since(start); err == nil && took >= slowReading {
+		m.last.Store(&healthReading{health: health, until: time.Now().Add(restFactor * took)})
+	}
+	return health, err
+}
+
+// Health returns the webhooks' state, which is a little old if it is slow to read.
+func (r *Registry) Health(ctx context.Context) (Health, error) {
+	return r.health.get(func() (Health, error) { return r.readHealth(ctx) })
+}
+
+func (r *Registry) readHealth(ctx context.Context) (health Health, err error) {
 	err = r.db.Read(ctx, func(q db.Querier) error {
 		after, err := position(q)
 		if err != nil {

@@ -19,14 +19,15 @@ import (
 
 // Registry is the operations on webhooks. All of them are for admin keys, as a URL can be a secret too.
 type Registry struct {
-	db    *db.DB
-	feed  *outbox.Feed
-	guard Guard
+	db     *db.DB
+	feed   *outbox.Feed
+	guard  Guard
+	health healthMemo
 }
 
 // NewRegistry returns the database's webhooks.
 func NewRegistry(database *db.DB, feed *outbox.Feed, guard Guard) *Registry {
-	return &Registry{database, feed, guard}
+	return &Registry{db: database, feed: feed, guard: guard}
 }
 
 // Create registers a receiver for the events that commit from now on. The answer has its secret. The
