@@ -117,9 +117,10 @@ func (c *catalogRun) key(it *item) string {
 func (c *catalogRun) plan(v view, at shop.Moment, i int) {
 	it := &c.items[i]
 	sku, key := v.SKU(it.sku), c.key(it)
-	if key != "" && v.Receipt(key) != nil {
+	repeated := key != "" && v.Receipt(key) != nil
+	if repeated { // the key covers the stock alone, and the row's other cells may have been edited since
+		it.stock, key = wire.Optional[int64]{}, ""
 		c.report.Repeated++
-		return
 	}
 	fields, ok := c.planTerms(it, sku)
 	if !ok {
@@ -144,7 +145,9 @@ func (c *catalogRun) plan(v view, at shop.Moment, i int) {
 	}
 	s := step{Place: it.Place, command: command, key: key, edits: sku != nil && changes.SKUs[0].Revision != sku.Revision}
 	if changes.SKUs[0] == sku {
-		c.report.Unchanged++
+		if !repeated {
+			c.report.Unchanged++
+		}
 		return
 	}
 	c.steps = append(c.steps, s)

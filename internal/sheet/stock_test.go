@@ -107,3 +107,13 @@ func TestAnExportComesBackWithOnlyItsEdits(t *testing.T) {
 		t.Errorf("a cleared cell left a limit of %d", *limit)
 	}
 }
+
+func TestARowWhoseStockWasAppliedCanBeEditedAgain(t *testing.T) {
+	f := newShop(t, "EUR")
+	f.catalog("sku,price,stock\nA,1,10\n", sheet.Options{})
+	file := edited(f.export("catalog", sheet.ExportOptions{}), "A", "stock", "20")
+	f.catalog(file, sheet.Options{})
+	f.sell("A", 10)
+	f.catalog(edited(file, "A", "price", "2"), sheet.Options{})
+	f.has("A||200|10")
+}
