@@ -37,7 +37,7 @@ type importCommand struct {
 type importCatalogCommand struct {
 	File  string          `arg:"" help:"A CSV file, or - for standard input."`
 	Stock sheet.StockMode `enum:",set,add,skip" default:"" placeholder:"set|add|skip" help:"What to do where the file's stock differs from a live count. Without it, the import stops."`
-	Label string          `help:"A file's stock is added only once. A new label, such as a delivery's number, adds it again."`
+	Label string          `help:"A name for what --stock add adds, such as a delivery's number. A SKU gets it once. Without it, the same counts are added only once."`
 }
 
 func (c *importCatalogCommand) Run(ctx context.Context, flags *importCommand) error {

@@ -2,8 +2,6 @@ package sheet
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
@@ -27,7 +25,7 @@ var catalogReaders = map[*layout]func(*table) []item{
 type catalogRun struct {
 	run
 	items []item
-	// digest identifies the file in the keys of additions.
+	// digest identifies a file that has no label in the keys of additions.
 	digest string
 	steps  []step
 	// renames holds the new names of products that exist.
@@ -45,6 +43,9 @@ type step struct {
 // ImportCatalog checks a whole file against the shop, and then applies it. The report is not nil
 // once the file could be read, also if the import stopped part way.
 func ImportCatalog(ctx context.Context, e *engine.Engine, file io.Reader, opts Options) (*Report, error) {
+	if opts.Stock == AddStock && opts.SkipBadRows && opts.Label == "" {
+		return nil, errors.New("--stock add with --skip-bad-rows needs a --label. Give the mended file the same one, so that the good rows are not added twice")
+	}
 	t, err := openTable(file, catalogLayouts, opts)
 	if err != nil {
 		return nil, err
@@ -52,9 +53,11 @@ func ImportCatalog(ctx context.Context, e *engine.Engine, file io.Reader, opts O
 	if err := checkCatalogHeader(t); err != nil {
 		return nil, err
 	}
-	digest := sha256.Sum256(t.text)
-	c := &catalogRun{run: run{e, t}, digest: hex.EncodeToString(digest[:]), renames: map[string]Remark{}}
+	c := &catalogRun{run: run{e, t}, renames: map[string]Remark{}}
 	c.items = sift(catalogReaders[t.layout](t), t.report)
+	if opts.Stock == AddStock && opts.Label == "" {
+		c.digest = digestOfCounts(c.items)
+	}
 	if err := c.check(ctx, len(c.items), c.needs, c.plan); err != nil {
 		return nil, err
 	}
@@ -64,6 +67,18 @@ func ImportCatalog(ctx context.Context, e *engine.Engine, file io.Reader, opts O
 		return c.report, err
 	}
 	return c.report, c.write(ctx)
+}
+
+// digestOfCounts stays the same when a file is saved again, sorted, or edited in other columns.
+func digestOfCounts(items []item) string {
+	var counts []string
+	for i := range items {
+		if it := &items[i]; it.stock.Sent {
+			counts = append(counts, it.sku+"\t"+integer(it.stock.Value))
+		}
+	}
+	slices.Sort(counts)
+	return keyOf(counts...)
 }
 
 func checkCatalogHeader(t *table) error {

@@ -29,7 +29,7 @@ type Options struct {
 
 	DryRun, SkipBadRows bool
 	Stock               StockMode
-	// Label tells two additions of one file apart.
+	// Label names an addition, which each SKU gets once. Without one, the file's counts name it.
 	Label string
 	// Total, if set, is what a points file must add up to.
 	Total *int64

@@ -117,3 +117,18 @@ func TestARowWhoseStockWasAppliedCanBeEditedAgain(t *testing.T) {
 	f.catalog(edited(file, "A", "price", "2"), sheet.Options{})
 	f.has("A||200|10")
 }
+
+func TestAFileThatIsSavedAgainOrMendedIsAddedOnce(t *testing.T) {
+	f, add := newShop(t, "EUR"), sheet.Options{Stock: sheet.AddStock}
+	f.catalog("sku,price,stock\nA,1.00,10\nB,1.00,5\n", add)
+	f.catalog("sku;price;stock\r\nB;2;5\r\nA;1;10\r\n", add)
+	f.has("A||100|10", "B||200|5")
+
+	const faulty = "sku,stock\nA,1\nB,x\n"
+	add.SkipBadRows = true
+	f.refuses(faulty, add, "--label")
+	add.Label = "delivery 2"
+	must(f.tryCatalog(faulty, add))
+	f.catalog("sku,stock\nA,1\nB,2\n", add)
+	f.has("A||100|11", "B||200|7")
+}
