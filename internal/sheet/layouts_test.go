@@ -77,3 +77,10 @@ func TestWooCommerce(t *testing.T) {
 	f.catalog(english+"\n13,simple,ALBUM,Album,1,1,,15,,,\n", sheet.Options{})
 	f.has("ALBUM|Album|1500|5")
 }
+
+func TestAVariationOfACountedProductIsNotUnlimited(t *testing.T) {
+	f := newShop(t, "EUR")
+	report := f.catalog("Type,SKU,In stock?,Stock,Regular price,Parent\nvariable,H,1,20,,\nvariation,H-S,1,,5,H\n", sheet.Options{})
+	f.has("H-S||500|0|of H")
+	mentions(t, report.Summary(false), "shares its parent's stock")
+}

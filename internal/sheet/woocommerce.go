@@ -28,7 +28,11 @@ type wooProduct struct {
 	id, name string
 	status   wire.Optional[wire.Status]
 	bad      bool
+	// counted says that it has a stock, which the variations without one share.
+	counted bool
 }
+
+const sharedStockNote = "a variation that shares its parent's stock has no count of its own yet"
 
 func readWooCommerce(t *table) (items []item) {
 	products := map[string]wooProduct{} // by each way that a Parent cell can name one
@@ -40,7 +44,7 @@ func readWooCommerce(t *table) (items []item) {
 			t.report.note(r.Place, "a grouped or external product, which is not sold itself, was left out", strconv.Quote(r.text(fieldName)))
 		case strings.HasPrefix(types[0], "variable"):
 			product := wooProduct{id: cmp.Or(sku, "id-"+id), name: r.text(fieldName), status: r.published()}
-			product.bad = r.bad
+			product.bad, product.counted = r.bad, r.cell(fieldStock) != ""
 			products[sku], products["id:"+id] = product, product
 		default:
 			if sku == "" && id != "" {
@@ -66,6 +70,10 @@ func readWooCommerce(t *table) (items []item) {
 			if product.status.Value == wire.Paused {
 				it.fields.Status = product.status
 			}
+			if product.counted && it.untracked {
+				it.untracked = false
+				t.report.note(it.Place, sharedStockNote, "")
+			}
 		}
 	}
 	return items
@@ -85,7 +93,7 @@ func (r *row) wooValues() values {
 	case v.stock.Sent, inStock == "0":
 		v.fields.Unlimited = wire.Set(false)
 	case r.cell(fieldStock) != "":
-		r.report.note(r.Place, "a variation that shares its parent's stock has no count of its own yet", "")
+		r.report.note(r.Place, sharedStockNote, "")
 	default:
 		// WooCommerce sells without counting where it has no count.
 		v.untracked = r.has(fieldStock) && (inStock == "1" || inStock == "backorder")
