@@ -89,6 +89,8 @@ func checkCatalogHeader(t *table) error {
 		return errors.New("the file has both price and price_minor: remove one")
 	case t.layout == shopifyInventory && !t.has(fieldStock):
 		return errors.New("this Shopify inventory file has no Available column, and On hand includes units that are already sold. Export it with all states")
+	case t.layout == shopifyProducts && !slices.ContainsFunc([]field{fieldPrice, fieldStock, fieldStatus, fieldTracker}, t.has):
+		return errors.New("this Shopify file has no column of prices or stock. If its counts are under a location's name, name that with --column stock=HEADER, or export it with all states")
 	case len(t.columns) == 1:
 		return fmt.Errorf("only the SKU column is one that Stockade knows, and not %.200q. Name the others with --column FIELD=HEADER", t.report.Ignored)
 	}

@@ -46,6 +46,11 @@ cap,Cap,L,,Depot,0,3,3
 	f.refuses(header+"cap,Cap,M,B,Shop,0,2,2\ncap,Cap,M,B,Shop,0,9,9\n", sheet.Options{Stock: sheet.SetStock}, "row 3", "row 2")
 	f.refuses(header+"cap,Cap,M,B,Shop,0,2,2\nhat,Hat,M,B,Shop,0,9,9\n", sheet.Options{Stock: sheet.SetStock}, "row 3", "row 2")
 	f.refuses("Handle,SKU,Location,On hand\ncap,A,Shop,1\n", sheet.Options{}, "already sold")
+
+	const byLocation = "Handle,Title,Option1 Value,SKU,Depot\ncap,Cap,S,A,4\n"
+	f.refuses(byLocation, sheet.Options{}, "--column stock=")
+	f.catalog(byLocation, sheet.Options{Stock: sheet.SetStock, Columns: map[string]string{"stock": "Depot"}})
+	f.has("A|Cap - S|100|4|of cap", "B|Cap - M|100|7|of cap", "cap-L|Cap - L|100|3|of cap")
 }
 
 func TestWooCommerce(t *testing.T) {

@@ -19,7 +19,9 @@ var shopifyProducts = &layout{
 		fieldTracker: {"Variant Inventory Tracker", "Inventory tracker"},
 		fieldStock:   {"Variant Inventory Qty", "Inventory quantity"},
 	},
-	fits: func(has func(field) bool) bool { return has(fieldHandle) && (has(fieldPrice) || has(fieldStock)) },
+	fits: func(has func(field) bool) bool {
+		return has(fieldHandle) && (has(fieldPrice) || has(fieldStock) || has(fieldOption1))
+	},
 }
 
 // shopifyInventory never reads On hand, which includes units that are already sold.
