@@ -27,6 +27,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"title, gaps, totals":       "Price list, by SKU\n\n,,,\n,sku,name,price,stock\n\n,A,Café,5.60,3\n,,,,\n,B,12\" ruler,1355.90,1200\n,Total,,,1203\n",
 		"trailing separators":       "sku,name,price,stock\nA,Café,5.60,3,\nB,12\" ruler,1355.90,1200,\n",
 		"decomposed accents":        strings.ReplaceAll(clean, "é", "e\u0301"),
+		"a column named handle":     "sku,handle,name,price,stock\nA,a,Café,5.60,3\nB,b,12\" ruler,1355.90,1200\n",
 		"two files joined":          clean + clean,
 		"other order, more columns": "stock,notes,price,sku,name\n3,\"a\nb\",5.60,A,Café\n1200,,1355.90,B,12\" ruler\n",
 	} {

@@ -113,8 +113,9 @@ func (l *layout) knows(f field) bool {
 	return known
 }
 
-// match returns the row as the header of the first layout that fits it, or nil.
-func match(r record, layouts []*layout, opts Options) *header {
+// match returns the row as the header of the layout that fits it and knows the most columns, or nil.
+// Of equals, the first wins.
+func match(r record, layouts []*layout, opts Options) (best *header) {
 	simple := make([]string, len(r.cells))
 	for i, cell := range r.cells {
 		simple[i] = simplify(cell)
@@ -135,11 +136,11 @@ func match(r record, layouts []*layout, opts Options) *header {
 		for name := range opts.Columns {
 			mapped = mapped && h.has(field(name))
 		}
-		if mapped && l.fits(h.has) {
-			return h
+		if mapped && l.fits(h.has) && (best == nil || len(h.columns) > len(best.columns)) {
+			best = h
 		}
 	}
-	return nil
+	return best
 }
 
 // meanings maps simplified headers to fields. A field that the user has mapped goes by that name alone.
