@@ -99,3 +99,9 @@ func TestLegacyEncodingMustBeNamed(t *testing.T) {
 	f.catalog(file, sheet.Options{Encoding: "CP949"})
 	f.has("A|똠방각하 티셔츠|9000|0")
 }
+
+func TestALastRowWithItsOwnSKUIsNoTotal(t *testing.T) {
+	f := newShop(t, "EUR")
+	f.catalog("name,sku,price\nTee,A,1\nTotal,B,5\n", sheet.Options{})
+	f.has("A|Tee|100|0", "B|Total|500|0")
+}

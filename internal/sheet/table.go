@@ -125,5 +125,6 @@ func (t *table) rows() iter.Seq[*row] {
 
 func (r *row) isTotal() bool {
 	first := slices.IndexFunc(r.cells, func(cell string) bool { return cell != "" })
-	return slices.Contains(totalWords, simplify(r.cells[first])) && r.cell(fieldExported) == ""
+	id := r.cell(fieldSKU) + r.cell(fieldMember) // a layout has one of the two
+	return slices.Contains(totalWords, simplify(r.cells[first])) && (id == "" || id == r.cells[first]) && r.cell(fieldExported) == ""
 }
