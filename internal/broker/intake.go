@@ -22,6 +22,9 @@ const (
 	fetchFor = 500 * time.Millisecond
 	// mostFailures is how often a request may meet an internal error before it is set aside.
 	mostFailures = 10
+	// longestRoute keeps an answer's subject well within the 4 KiB that a broker takes in a protocol line.
+	// Past that it closes the connection, and the client never opens it again.
+	longestRoute = 1024
 	// actor stands in the ledger where an API key's id would.
 	actor = "nats"
 	// ProblemHeader has the code that a message was set aside for.
@@ -114,6 +117,11 @@ func (b *Broker) decide(ctx context.Context, batch []*request) error {
 	var orders sorted[wire.KeyedOrder]
 	var claims sorted[wire.KeyedClaim]
 	for _, r := range batch {
+		if len(r.route) > longestRoute {
+			r.route = strings.TrimSuffix(r.route[:longestRoute], ".")
+			b.refuseUnread(r, wire.Problemf(wire.MalformedRequest, "The subject is over the limit of %d bytes after its second token.", longestRoute))
+			continue
+		}
 		switch kind, _, _ := strings.Cut(r.route, "."); kind {
 		case "orders":
 			orders.add(b, r, func(o *wire.KeyedOrder) string { return o.IdempotencyKey })

@@ -148,6 +148,7 @@ func TestAMalformedMessageIsAnsweredAndSetAside(t *testing.T) {
 		{"orders", orderOf("tee", keyField("a"), `"colour": 1`), "a", wire.InvalidRequest},
 		{"claims", `{"idempotency_key": "b"}`, "b", wire.InvalidRequest},
 		{"refunds", orderOf("tee", keyField("c")), "c", wire.MalformedRequest},
+		{"orders." + strings.Repeat("x", 4000), orderOf("tee", keyField("d")), "d", wire.MalformedRequest},
 	}
 	for _, c := range cases {
 		nats.enqueue(c.route, c.body)
