@@ -175,7 +175,7 @@ func (c *catalogRun) planTerms(it *item, sku *shop.SKU) (fields wire.SKUFields, 
 	fields = it.fields
 	switch {
 	case sku == nil && !fields.Price.Sent:
-		c.report.reject(it.Place, "the SKU %q is new, and has no price", it.sku)
+		c.report.reject(it.Place, "the SKU %q is new, and has no price%s", it.sku, c.priceAdvice())
 		return fields, false
 	case sku == nil && it.untracked:
 		fields.Unlimited = wire.Set(true)
@@ -188,6 +188,19 @@ func (c *catalogRun) planTerms(it *item, sku *shop.SKU) (fields wire.SKUFields, 
 		}
 	}
 	return fields, true
+}
+
+// priceAdvice says what to do about a file without a column of prices, where no row can be mended.
+func (t *table) priceAdvice() string {
+	switch {
+	case slices.ContainsFunc([]field{fieldPrice, fieldPriceMinor, fieldRegularPrice}, t.has):
+		return ""
+	case t.layout == shopifyInventory:
+		return ". Import the products first"
+	case t.layout == wooCommerce:
+		return ". Name the column of prices with --column regular_price=HEADER"
+	}
+	return ". Name the column of prices with --column price=HEADER"
 }
 
 // planStock returns nil if the stock stays as it is.
