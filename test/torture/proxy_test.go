@@ -97,12 +97,12 @@ func (cuts cutter) relay(instance net.Conn, address string, next func() (flight,
 }
 
 func (how cut) apply(instance, database net.Conn, f flight) {
+	// From here on the instance hears nothing. MySQL's answer to a text without its COMMIT would pass for a success.
+	_ = instance.SetWriteDeadline(time.Unix(1, 0))
 	if how == beforeCommit {
 		_, _ = database.Write(f.uncommitted)
 		return
 	}
-	// From here on the instance hears nothing.
-	_ = instance.SetWriteDeadline(time.Unix(1, 0))
 	if how == delayedCommit {
 		instance.Close()
 		time.Sleep(commitDelay)
