@@ -55,6 +55,8 @@ func TestBadFilesAreNamedAndChangeNothing(t *testing.T) {
 		"sku,price\n8.9012E+12,1\n":                      {"row 2", "damaged by a spreadsheet"},
 		"sku,price\nA,1.234\n":                           {"row 2", "--decimal"},
 		"sku,price\nA,5.999\nB,1.5\n":                    {"row 2", "decimal places"},
+		"sku;price;stock\nA;5,60;1,000\n":                {"row 2", "--decimal"},
+		"sku,name,price,stock\nA,5.60,3\n":               {"row 2", "too few cells"},
 		"sku,price\nA,$5\n":                              {"shop's currency"},
 		"sku,price,currency\nA,5,USD\n":                  {"shop's currency"},
 		"sku,price,stock\nA,5,60,3\n":                    {"row 2", "more cells"},

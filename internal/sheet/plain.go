@@ -35,6 +35,10 @@ func readPlain(t *table) (items []item) {
 			SaleStartsAt: r.instant(fieldSaleStartsAt), SaleEndsAt: r.instant(fieldSaleEndsAt),
 			LimitPerMember: r.whole(fieldLimitPerMember), LimitSince: r.instant(fieldLimitSince),
 		}
+		// People leave blank cells off a row's end, but one left out of its middle shifts the rest.
+		if name := r.cell(fieldName); len(r.cells) < t.named && numberLike.MatchString(name) {
+			r.fail(fieldName, "is a number in a row that has too few cells: is one missing?")
+		}
 		if product := r.identifier(fieldProduct); product != "" {
 			v.fields.Product = wire.Set(product)
 		}

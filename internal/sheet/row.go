@@ -82,6 +82,10 @@ func (r *row) number(f field, unit money.Currency) wire.Optional[int64] {
 		return wire.Optional[int64]{}
 	}
 	n, _, err := unit.Read(text, r.mark)
+	// Other cells' decimals are too little to take 12,000 for 12 of something that has none.
+	if plain, _, _ := unit.Read(text, r.opts.Mark); unit.Digits == 0 && err == nil && plain != 0 && plain != n {
+		err = money.ErrAmbiguous
+	}
 	switch {
 	case errors.Is(err, money.ErrAmbiguous):
 		r.fail(f, "%v. Say which the file uses with --decimal point or --decimal comma", err)
