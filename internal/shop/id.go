@@ -13,16 +13,24 @@ type Time int64
 // Second is the length of a second.
 const Second Time = 1_000_000
 
-// TimeOf converts t. The epoch itself moves by a microsecond, so that it is not taken for none.
+// epoch stands for the first instant of 1970, a microsecond late so that it is not taken for none.
+const epoch Time = 1
+
+// TimeOf converts t.
 func TimeOf(t time.Time) Time {
 	if micros := t.UnixMicro(); micros != 0 {
 		return Time(micros)
 	}
-	return 1
+	return epoch
 }
 
 // UTC converts the time back.
-func (t Time) UTC() time.Time { return time.UnixMicro(int64(t)).UTC() }
+func (t Time) UTC() time.Time {
+	if t == epoch {
+		t = 0
+	}
+	return time.UnixMicro(int64(t)).UTC()
+}
 
 func (t Time) optional() *time.Time {
 	if t == 0 {

@@ -73,6 +73,10 @@ func skuFields(c *client) {
 	since := c.Do("PUT /v1/skus/$b", `{"price": 1, "limit_per_member": 2}`).Is(201).Text("limit_since")
 	c.Do("PUT /v1/skus/$b", `{"price": 1, "limit_per_member": 2}`).Is(200).Has(`{"limit_since": %q}`, since)
 	c.Do("PATCH /v1/skus/$b", `{"limit_per_member": 3}`).Has(`{"limit_since": %q}`, since)
+	const allTime = `{"limit_since": "1970-01-01T00:00:00Z"}`
+	c.Do("PUT /v1/skus/$e", `{"price": 1, "limit_per_member": 1}`).Is(201)
+	c.Do("PATCH /v1/skus/$e", allTime).Has(allTime)
+	c.Get("/v1/skus/$e").Has(allTime)
 }
 
 func profiles(c *client) {
