@@ -52,7 +52,7 @@ func TestListsPageLazilyAndSurviveALostPage(t *testing.T) {
 	equal(t, "a second pass", count(list), total)
 
 	n.play()
-	for range list {
+	for range list { //nolint:errcheck // only leaving early is under test
 		break
 	}
 	equal(t, "requests for the first item", len(n.requests()), 1)

@@ -185,7 +185,7 @@ func TestInChromium(t *testing.T) {
 		}
 	})
 
-	step("a search goes on through a large catalog", func(t *testing.T, b browser) {
+	step("a search goes on through a large catalog", func(_ *testing.T, b browser) {
 		s.copyTee(20_100)
 		s.sell("zip", "Tee with a zip", 1)
 		b.open("/console/skus?q=tee")

@@ -21,7 +21,7 @@ var (
 		"": "", " \t": "", "a\x00": "", "a\nb": "", "a\u0085b": "", "\xff": "", strings.Repeat("a", 129): "",
 	}
 	idempotencyKeys = map[string]string{
-		"k": "k", ` "k" `: "k", `"a\"b\\"`: `a"b\`, `"`: `"`, `a\"b`: `a\"b`, `"` + strings.Repeat("k", 255) + `"`: strings.Repeat("k", 255),
+		"k": "k", "\t\"k\"\t": "k", `"a\"b\\"`: `a"b\`, `"`: `"`, `a\"b`: `a\"b`, `"` + strings.Repeat("k", 255) + `"`: strings.Repeat("k", 255),
 		"": "", `""`: "", "a\x7f": "", "\xc3": "", strings.Repeat("k", 256): "",
 	}
 )

@@ -78,7 +78,7 @@ func (s *simulation) play(draw func() move) {
 	s.tick()
 	move, at := draw(), shop.Moment{Now: shop.Time(s.now), ID: s.id}
 	// A command must outlive any row being missing, as one is while somebody else keeps it locked.
-	move.command.Decide(blinkered{s.rows, among(&s.dice, s.sku(), s.code(), s.member(), s.product())}, at)
+	_, _ = move.command.Decide(blinkered{s.rows, among(&s.dice, s.sku(), s.code(), s.member(), s.product())}, at)
 	changes, refusal := move.command.Decide(s.rows, at)
 	s.turns = append(s.turns, turn{move.command, at, changes, refusal})
 	s.Logf("at %d: %T: %v", s.now, move.command, refusal)
