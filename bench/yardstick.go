@@ -2,10 +2,13 @@ package main
 
 import (
 	"database/sql"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
+
+	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/stockade/stockade/internal/db"
 )
@@ -29,6 +32,8 @@ type plainOrder struct {
 	member, key string
 	skus        []any
 }
+
+const deadlockDetected = "40P01"
 
 var plainBody = "'" + strings.Repeat("x", 200) + "'"
 
@@ -107,7 +112,12 @@ func plainOrders(draw shape) func(*bench) (result, error) {
 				for _, i := range draw(b.SKUs) {
 					order.skus = append(order.skus, sku(i))
 				}
-				return 1, b.placePlain(order, statements, prepared)
+				err := b.placePlain(order, statements, prepared)
+				// One statement locks its rows in whatever order its plan meets them.
+				if failure, ok := errors.AsType[*pgconn.PgError](err); ok && failure.Code == deadlockDetected {
+					return 0, nil
+				}
+				return 1, err
 			}
 			most := b.db.Writers()
 			for _, clients := range slices.Compact([]int{min(2, most), min(4, most), most}) {

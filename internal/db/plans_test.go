@@ -137,6 +137,7 @@ func TestTheCycleReadsNoMoreRowsOnceItsTablesHaveGrown(t *testing.T) {
 				}
 				small := cost("small")
 				var growing errgroup.Group
+				growing.SetLimit(30) // they all wait for the one connection, each against its own deadline
 				for i := range growth {
 					growing.Go(func() error { return trade(t, service, strconv.Itoa(i)) })
 				}
