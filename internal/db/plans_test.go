@@ -149,3 +149,15 @@ func TestTheCycleReadsNoMoreRowsOnceItsTablesHaveGrown(t *testing.T) {
 		})
 	}
 }
+
+// The entries that a search without its first column passes over are in no statistic, so this looks at the indexes.
+func TestNoPostgresIndexLeadsWithTheColumnThatItsConditionFixes(t *testing.T) {
+	t.Parallel()
+	d := open(t, dbtest.New(t, db.PostgreSQL), db.Options{})
+	const partial = `select count(*) from pg_index join pg_class on oid = indexrelid
+		where relnamespace = current_schema()::regnamespace and indpred is not null`
+	const fixed = ` and pg_get_expr(indpred, indrelid) like '(' || pg_get_indexdef(indexrelid, 1, true) || ' = %'`
+	if all, useless := value(t, d, partial), value(t, d, partial+fixed); all == "0" || useless != "0" {
+		t.Errorf("%s of %s partial indexes lead with a constant", useless, all)
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -62,17 +63,30 @@ func (*postgres) begin(ctx context.Context, conn *sql.Conn, write bool) (*sql.Tx
 	return tx, nil
 }
 
+var postgresTypes = strings.NewReplacer(
+	"$ID", `text collate "C"`, "$NAME", `text collate "C"`, "$TEXT", `text collate "C"`, "$INT", "bigint", "$FLAG", "smallint",
+	"$SERIAL", "bigint generated always as identity primary key",
+	// Room on each page keeps an update there, so that it writes no index entry.
+	"$BY_ID", "", "$BY_KEY", "", "$HOT", "with (fillfactor = 60)",
+)
+
+var partialIndex = regexp.MustCompile(`^(create index .* \()(\w+), (.*\) where (\w+) = .*)$`)
+
+// dropConstantColumn takes from a partial index the leading column that its condition fixes. The planner
+// leaves that condition out of a search, and without its first column would read the whole index.
+func dropConstantColumn(statement string) string {
+	if part := partialIndex.FindStringSubmatch(statement); part != nil && part[2] == part[4] {
+		return part[1] + part[3]
+	}
+	return statement
+}
+
 func (*postgres) schema() schemaDialect {
 	return schemaDialect{
 		// A catalog query sees a table that another instance has just committed; to_regclass may not.
 		exists: "select count(*) from pg_tables where schemaname = any(current_schemas(false)) and tablename = 'stockade'",
 		lock:   []string{"set local lock_timeout = 0", "select pg_advisory_xact_lock(hashtext('stockade ' || current_schema()))"},
-		render: strings.NewReplacer(
-			"$ID", `text collate "C"`, "$NAME", `text collate "C"`, "$TEXT", `text collate "C"`, "$INT", "bigint", "$FLAG", "smallint",
-			"$SERIAL", "bigint generated always as identity primary key",
-			// Room on each page keeps an update there, so that it writes no index entry.
-			"$BY_ID", "", "$BY_KEY", "", "$HOT", "with (fillfactor = 60)",
-		).Replace,
+		render: func(statement string) string { return postgresTypes.Replace(dropConstantColumn(statement)) },
 		finish: compressQuickly,
 	}
 }
