@@ -77,7 +77,7 @@ func TestAnUncommittedInsertOfAKeyStallsOnlyThatKey(t *testing.T) {
 	await(t, "its neighbours were placed", func() bool { return in.counters("tee")[2] == 2 })
 	want(t, in.buy("newcomer", "tee"), placed)
 	rollBack()
-	_ = receive(t, rolledBack) // it fails by design
+	_ = receive(t, rolledBack)                                   // it fails by design
 	if contested := receive(t, batch)[1]; contested.Err != nil { // its wait ran out first
 		want(t, in.buy("contested", "tee"), placed)
 	}
