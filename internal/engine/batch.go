@@ -8,5 +8,6 @@ var Batch = Strategy{
 	// A second lane prepares its batch while the first commits.
 	Lanes:       func(writers int) int { return min(writers, 2) },
 	BatchWeight: maxBatch,
+	Streaks:     true,
 	Attempts:    20,
 }

@@ -65,7 +65,7 @@ func (e *Engine) runCycle(jobs []*job, guard Guard, lockWait time.Duration) (c *
 	}()
 	// The transaction serves many callers, so none of their contexts may end it.
 	ctx, writing := context.Background(), db.BatchOptions{LockWait: lockWait}
-	if !guard.Lock && e.db.Engine() == db.SQLite {
+	if !guard.Lock && guard.recent == nil && e.db.Engine() == db.SQLite {
 		// To begin a write there is to lock everything, so a guard that reads without locks reads a snapshot first.
 		if err := e.db.Batch(ctx, db.BatchOptions{LockWait: lockWait, ReadOnly: true, Ahead: true}, c.read); err != nil || !c.writes() {
 			return c, err
@@ -94,7 +94,7 @@ func (c *cycle) read(batch db.Batch) (err error) {
 			return err
 		}
 	}
-	c.now, err = store.Load(batch, c.set, store.LoadOptions{Lock: c.guard.Lock, Stuck: c.stuck}, c.needs)
+	c.now, err = store.Load(batch, c.set, store.LoadOptions{Lock: c.guard.Lock, Stuck: c.stuck, Recent: c.guard.recent}, c.needs)
 	c.loading = time.Since(c.start)
 	if err != nil {
 		return err

@@ -8,7 +8,6 @@ import (
 	"context"
 	"log/slog"
 	"sync"
-	"time"
 
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/shop"
@@ -41,6 +40,7 @@ type Engine struct {
 	Options
 	queue    *queue
 	side     *sideLane
+	streaks  streaks
 	counters counters
 	// redis is nil unless the strategy needs it.
 	redis *redisLocks
@@ -166,14 +166,4 @@ func (e *Engine) Peek(ctx context.Context, needs func(shop.View), look func(shop
 		}
 		return err
 	})
-}
-
-// pause waits for d, and reports whether ctx is still live.
-func pause(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(d):
-		return true
-	}
 }

@@ -28,6 +28,8 @@ type lane struct {
 	lockWait time.Duration
 	// aside marks the side lane, which has other duties and so never waits twice in a row.
 	aside bool
+	// streak is nil unless the lane is on one.
+	streak *streak
 }
 
 func (e *Engine) runLane() {
@@ -36,12 +38,24 @@ func (e *Engine) runLane() {
 		l.lockWait = db.LockWait // PostgreSQL looks for a deadlock only after a second
 	}
 	for {
-		jobs := e.queue.take(e.Strategy.BatchWeight)
-		if len(jobs) == 0 {
+		e.streaks.RLock()
+		size := e.runBatch(l)
+		due := size >= streakBatch && e.streakIsDue()
+		e.streaks.RUnlock()
+		switch {
+		case size == 0:
 			return
+		case due:
+			e.runStreak(l)
 		}
-		e.settle(jobs, l)
 	}
+}
+
+// runBatch settles the jobs that are next, and returns how many they were: none once the queue is drained.
+func (e *Engine) runBatch(l lane) int {
+	jobs := e.queue.take(e.Strategy.BatchWeight)
+	e.settle(jobs, l)
+	return len(jobs)
 }
 
 // guardFor returns the guard of the jobs' next transaction.
@@ -51,7 +65,10 @@ func (l lane) guardFor(jobs []*job, attempt int) Guard {
 			return *j.guard
 		}
 	}
-	if l.guard.CheckVersions && attempt > lockAfter {
+	switch {
+	case l.streak != nil && !l.streak.broken:
+		return Guard{CheckVersions: true, recent: &l.streak.recent}
+	case l.guard.CheckVersions && attempt > lockAfter:
 		return Locking
 	}
 	return l.guard
@@ -64,10 +81,17 @@ func (e *Engine) settle(jobs []*job, l lane) {
 			return
 		}
 		c, err := e.runCycle(jobs, l.guardFor(jobs, attempt), l.lockWait)
+		onStreak := c.guard.recent != nil
+		if onStreak {
+			l.streak.note(c, err)
+		}
 		switch {
 		case err == nil:
 			e.answer(c, l)
 			return
+
+		case onStreak && !errors.Is(err, db.ErrUnavailable):
+			// Locks wait for a busy row, and find a stuck one.
 
 		case errors.Is(err, db.ErrConflict), errors.Is(err, db.ErrDeadlock):
 			if attempt >= e.Strategy.Attempts {

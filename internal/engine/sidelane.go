@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/stockade/stockade/internal/background"
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/store"
 	"github.com/stockade/stockade/internal/workset"
@@ -74,7 +75,7 @@ func (s *sideLane) probe(suspects *workset.Set) {
 
 func (s *sideLane) run(ctx context.Context) {
 	l := lane{guard: s.engine.Strategy.Guard, lockWait: sideTick, aside: true}
-	for busy := false; busy || pause(ctx, sideTick); {
+	for busy := false; busy || background.Pause(ctx, sideTick); {
 		if s.stuck.Load() != nil {
 			s.probe(nil)
 		}

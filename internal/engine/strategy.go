@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/stockade/stockade/internal/store"
 )
 
 // Guard is what keeps two transactions from changing one row on the same reading of it.
@@ -14,6 +16,8 @@ type Guard struct {
 	CheckVersions bool
 	// Deltas exempts counters from that check: they move by guarded deltas. It takes one request at a time.
 	Deltas bool
+	// recent, if set, supplies the rows that it remembers. It needs CheckVersions.
+	recent *store.Recent
 	// unordered first locks an order's SKUs as its lines name them.
 	unordered bool
 }
@@ -34,6 +38,8 @@ type Strategy struct {
 	Lanes func(writers int) int
 	// BatchWeight bounds the requests in one transaction, up to maxBatch. One request always fits.
 	BatchWeight int
+	// Streaks lets large batches skip their locks while nobody else writes the same rows.
+	Streaks bool
 	// Attempts bounds the runs of a transaction that keeps losing races.
 	Attempts int
 	// NeedsRedis says that Options.Redis must be set.

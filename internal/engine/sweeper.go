@@ -5,6 +5,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/stockade/stockade/internal/background"
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/shop"
 	"github.com/stockade/stockade/wire"
@@ -25,13 +26,9 @@ type overdue struct {
 // runSweeper expires overdue holds, and undoes abandoned sagas. It keeps no state between sweeps, so a
 // restart or an outage loses none, and any number of instances may sweep: the second finds nothing to do.
 func (e *Engine) runSweeper(ctx context.Context) {
-	failing := false
-	for pause(ctx, sweepEvery) {
-		err := cmp.Or(e.expireHolds(ctx), e.undoAbandonedSagas(ctx))
-		if err != nil && !failing && ctx.Err() == nil {
-			e.Log.Warn("cannot release overdue stock; trying again", "error", err)
-		}
-		failing = err != nil
+	trouble := background.Trouble{Log: e.Log, Doing: "release overdue stock"}
+	for background.Pause(ctx, sweepEvery) {
+		trouble.Note(ctx, cmp.Or(e.expireHolds(ctx), e.undoAbandonedSagas(ctx)))
 	}
 }
 

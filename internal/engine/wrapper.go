@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/stockade/stockade/internal/background"
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/workset"
 )
@@ -59,7 +60,7 @@ func (e *Engine) underLocks(step job, lock locking) Result {
 			return result
 		}
 		for waiting := true; waiting; waiting = stuck != nil && stuck == e.side.stuck.Load() {
-			if time.Since(step.arrived) >= db.LockWait || !pause(step.ctx, sideTick) {
+			if time.Since(step.arrived) >= db.LockWait || !background.Pause(step.ctx, sideTick) {
 				return result
 			}
 		}

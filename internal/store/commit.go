@@ -3,6 +3,8 @@ package store
 import (
 	"cmp"
 	"math/rand/v2"
+	"slices"
+	"sync"
 
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/shop"
@@ -21,11 +23,13 @@ type CommitOptions struct {
 // writes gathers a transaction's statements, and the first error in making them.
 type writes struct {
 	updates, inserts []db.Statement
-	checkVersions    bool
-	moved            map[string][]int64
-	now              shop.Time
-	nextPage         shop.ID
-	err              error
+	// encoders make the inserts, which is most of the work.
+	encoders      []func()
+	checkVersions bool
+	moved         map[string][]int64
+	now           shop.Time
+	nextPage      shop.ID
+	err           error
 }
 
 func encode[R any](w *writes, columns db.Columns[R], rows []*R) []db.Vector {
@@ -61,11 +65,33 @@ func Commit(batch db.Batch, set *workset.Set, now shop.Time, opts CommitOptions)
 	Refunds.add(w, set.Refunds)
 	StockPages.add(w, stockPages)
 	PointPages.add(w, pointPages)
-	addEvents(w, set.Events)
+	w.encoders = append(w.encoders, func() { addEvents(w, set.Events) })
 	receipts.add(w, set.NewReceipts)
 
-	if w.err != nil {
-		return w.err
+	return w.commit(batch)
+}
+
+func (w *writes) commit(batch db.Batch) error {
+	guarded := slices.ContainsFunc(w.updates, func(s db.Statement) bool { return s.Guarded })
+	if !guarded || w.err != nil {
+		if w.encodeInserts(); w.err != nil {
+			return w.err
+		}
+		return batch.Commit(append(w.updates, w.inserts...)...)
 	}
-	return batch.Commit(append(w.updates, w.inserts...)...)
+	// A guard must be heard before the commit is sent, and the inserts are encoded meanwhile.
+	var encoding sync.WaitGroup
+	encoding.Go(w.encodeInserts)
+	err := batch.Send(w.updates...)
+	encoding.Wait()
+	if err = cmp.Or(err, w.err); err != nil {
+		return err
+	}
+	return batch.Commit(w.inserts...)
+}
+
+func (w *writes) encodeInserts() {
+	for _, encode := range w.encoders {
+		encode()
+	}
 }

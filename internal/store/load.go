@@ -11,6 +11,8 @@ type LoadOptions struct {
 	Lock bool
 	// Stuck rows are left out, which blocks only the commands that need them.
 	Stuck *Stuck
+	// Recent, if set, supplies the rows that it remembers. They may be stale.
+	Recent *Recent
 }
 
 // Load fills the set with the rows that needs looks at, and returns the database's time once they
@@ -33,6 +35,9 @@ func Load(batch db.Batch, set *workset.Set, opts LoadOptions, needs func()) (sho
 		needs()
 	}
 
+	if opts.Recent != nil {
+		opts.Recent.recall(set)
+	}
 	round = Wallets.load(nil, &set.Wallets, opts.Lock, stuck.wallets)
 	round = Coupons.load(round, &set.Coupons, opts.Lock, stuck.coupons)
 	round = SKUs.load(round, &set.SKUs, opts.Lock, stuck.skus)

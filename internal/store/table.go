@@ -183,7 +183,9 @@ func (t *Table[K, R]) write(w *writes, rows *workset.Rows[K, R]) {
 // add adds the insert of new rows.
 func (t *Table[K, R]) add(w *writes, rows []*R) {
 	if len(rows) > 0 {
-		slices.SortFunc(rows, func(a, b *R) int { return t.keys.compare(t.keyOf(a), t.keyOf(b)) })
-		w.inserts = append(w.inserts, db.Statement{Shape: t.insert, Values: encode(w, t.all, rows)})
+		w.encoders = append(w.encoders, func() {
+			slices.SortFunc(rows, func(a, b *R) int { return t.keys.compare(t.keyOf(a), t.keyOf(b)) })
+			w.inserts = append(w.inserts, db.Statement{Shape: t.insert, Values: encode(w, t.all, rows)})
+		})
 	}
 }

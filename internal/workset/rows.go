@@ -1,5 +1,10 @@
 package workset
 
+import (
+	"iter"
+	"slices"
+)
+
 // Versioned is a pointer to a row that can change.
 type Versioned[R any] interface {
 	*R
@@ -65,6 +70,28 @@ func (r *Rows[K, R]) TakeWanted(isBlocked func(K) bool) []K {
 	}
 	r.wanted = nil
 	return keys
+}
+
+// FillWanted fills in the wanted rows that are among the known ones.
+func (r *Rows[K, R]) FillWanted(known map[K]*R) {
+	r.wanted = slices.DeleteFunc(r.wanted, func(key K) bool {
+		row := known[key]
+		if row != nil {
+			r.Fill(key, row)
+		}
+		return row != nil
+	})
+}
+
+// All returns the rows that exist, as they stand.
+func (r *Rows[K, R]) All() iter.Seq2[K, *R] {
+	return func(yield func(K, *R) bool) {
+		for key, s := range r.slots {
+			if s.row != nil && !yield(key, s.row) {
+				return
+			}
+		}
+	}
 }
 
 // Fill records a row as the database has it.
