@@ -55,6 +55,14 @@ func New(opts Options) *API {
 // Mount serves another handler beside the API, which does its own checking of keys.
 func (a *API) Mount(pattern string, handler http.Handler) { a.mux.Handle(pattern, handler) }
 
+// MountForKeys serves a handler beside the API, for keys that have the scope.
+func (a *API) MountForKeys(pattern, id string, scope auth.Scope, handler http.Handler) {
+	a.mux.Handle(pattern, a.handler(&route{id: id, scope: scope, anyQuery: true, handle: func(c *call) error {
+		handler.ServeHTTP(c.w, c.r)
+		return nil
+	}}))
+}
+
 func (a *API) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if r.URL.RawPath != "" || strings.Contains(r.URL.Path, "/.") || strings.Contains(r.URL.Path, "//") {
 		shieldIdentifiers(r)
@@ -79,9 +87,9 @@ func shieldIdentifiers(r *http.Request) {
 func (a *API) handler(route *route) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		start := time.Now()
-		c := &call{api: a, w: w, r: r, ctx: r.Context()}
+		c := &call{api: a, route: route, w: w, r: r, ctx: r.Context()}
 		defer c.releaseBody()
-		err := c.admit(route)
+		err := c.admit()
 		if err == nil {
 			err = route.handle(c)
 		}

@@ -26,14 +26,14 @@ var (
 	errNoRoom = wire.Problemf(wire.Busy, "Too many large requests are under way. Send this one again shortly.")
 )
 
-// decode reads and parses the body. An optional one may be empty.
-func decode[B any](c *call, optional bool) (body B, err error) {
+// decode reads and parses the body.
+func decode[B any](c *call) (body B, err error) {
 	err = withBuffer(func(buffer *bytes.Buffer) (err error) {
 		if err := c.readBody(buffer); err != nil {
 			return err
 		}
 		switch empty := len(bytes.TrimSpace(buffer.Bytes())) == 0; {
-		case empty && optional:
+		case empty && c.route.bodyOptional:
 			return nil
 		case empty:
 			return wire.Problemf(wire.MalformedRequest, "This request needs a JSON body.")

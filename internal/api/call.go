@@ -20,10 +20,11 @@ import (
 
 // call is one request and its answer.
 type call struct {
-	api *API
-	w   http.ResponseWriter
-	r   *http.Request
-	ctx context.Context
+	api   *API
+	route *route
+	w     http.ResponseWriter
+	r     *http.Request
+	ctx   context.Context
 	// actor is the id of the API key.
 	actor string
 	query url.Values
@@ -33,16 +34,16 @@ type call struct {
 	unread bool
 }
 
-func (c *call) admit(route *route) error {
-	if route.scope != "" {
-		if err := c.authorize(route.scope); err != nil {
+func (c *call) admit() error {
+	if c.route.scope != "" {
+		if err := c.authorize(c.route.scope); err != nil {
 			return err
 		}
 	}
-	if c.r.URL.RawQuery == "" || route.anyQuery {
+	if c.r.URL.RawQuery == "" || c.route.anyQuery {
 		return nil
 	}
-	return c.parseQuery(route.query)
+	return c.parseQuery(c.route.query)
 }
 
 func (c *call) authorize(needed auth.Scope) error {
@@ -93,6 +94,7 @@ func (c *call) setETag(revision int64) {
 var (
 	jsonType    = []string{"application/json"}
 	problemType = []string{"application/problem+json"}
+	newline     = []byte("\n")
 	buffers     = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 )
 
@@ -115,17 +117,22 @@ func send[T any](c *call, status int, contentType []string, body *T) error {
 		if err := json.MarshalWrite(buffer, body); err != nil {
 			return err
 		}
-		buffer.WriteByte('\n')
-		header := c.w.Header()
-		header["Content-Type"] = contentType
-		const chunkedFrom = 2048 // net/http counts shorter bodies itself
-		if buffer.Len() >= chunkedFrom || c.unread {
-			header.Set("Content-Length", strconv.Itoa(buffer.Len()))
-		}
-		c.w.WriteHeader(status)
-		_, _ = c.w.Write(buffer.Bytes()) // a caller that has gone repeats its request
+		c.write(status, contentType, buffer.Bytes())
 		return nil
 	})
+}
+
+// write answers with encoded JSON, and ends the line for those who read it in a terminal.
+func (c *call) write(status int, contentType []string, body []byte) {
+	header := c.w.Header()
+	header["Content-Type"] = contentType
+	const chunkedFrom = 2048 // net/http counts shorter bodies itself
+	if length := len(body) + len(newline); length >= chunkedFrom || c.unread {
+		header.Set("Content-Length", strconv.Itoa(length))
+	}
+	c.w.WriteHeader(status)
+	_, _ = c.w.Write(body) // a caller that has gone repeats its request
+	_, _ = c.w.Write(newline)
 }
 
 func (c *call) refuse(problem *wire.Problem) {

@@ -3,7 +3,6 @@ package api
 import (
 	"net/http"
 	"reflect"
-	"strconv"
 	"time"
 
 	"github.com/stockade/stockade/internal/auth"
@@ -28,20 +27,17 @@ func (a *API) listEvents(c *call) error {
 	if err != nil {
 		return err
 	}
-	body := page.JSON()
-	c.w.Header()["Content-Type"] = jsonType
-	c.w.Header().Set("Content-Length", strconv.Itoa(len(body)))
-	_, _ = c.w.Write(body) // a reader that has gone asks again
+	c.write(http.StatusOK, jsonType, page.JSON())
 	return nil
 }
 
 func (a *API) webhookRoutes() []route {
 	hooks := a.Webhooks
 	routes := []route{
-		withBody("/v1/webhooks", "createWebhook", "Register a receiver of events, and get its secret", http.StatusCreated, false,
+		act(http.MethodPost, "/v1/webhooks", "createWebhook", "Register a receiver of events, and get its secret", auth.Admin,
 			func(c *call, body wire.WebhookRequest) (wire.Webhook, error) {
 				return hooks.Create(c.ctx, c.r.Header.Get("Idempotency-Key"), body)
-			}),
+			}).creating(),
 		list("/v1/webhooks", "listWebhooks", "List webhooks, oldest first",
 			func(c *call) (wire.Page[wire.Webhook], error) { return hooks.List(c.ctx, c.paging()) }),
 		get("/v1/webhooks/{id}", "getWebhook", "Get a webhook",
@@ -55,40 +51,14 @@ func (a *API) webhookRoutes() []route {
 				return hooks.Deliveries(c.ctx, c.path("id"), wire.DeliveryStatus(c.query.Get("status")), c.paging())
 			},
 			param{name: "status", doc: "retrying or failed."}),
-		withBody("/v1/webhooks/{id}/replay", "replayDeliveries", "Send failed deliveries again now, and start a stopped webhook", http.StatusOK, true,
+		act(http.MethodPost, "/v1/webhooks/{id}/replay", "replayDeliveries", "Send failed deliveries again now, and start a stopped webhook", auth.Admin,
 			func(c *call, body wire.ReplayRequest) (wire.ReplayResult, error) {
 				return hooks.Replay(c.ctx, c.path("id"), body)
-			}),
+			}).withOptionalBody(),
 	}
 	// Reads too, because many receivers' URLs are secrets.
 	for i := range routes {
 		routes[i].scope = auth.Admin
 	}
 	return routes
-}
-
-// withBody is a POST without an idempotency key, which chooses its status and whether it needs a body.
-func withBody[B, T any](path, id, summary string, status int, optional bool, do func(*call, B) (T, error)) route {
-	r := act(http.MethodPost, path, id, summary, auth.Admin, do)
-	r.statuses, r.bodyOptional = []int{status}, optional
-	r.handle = func(c *call) error {
-		body, err := decode[B](c, optional)
-		if err != nil {
-			return err
-		}
-		resource, err := do(c, body)
-		if err != nil {
-			return err
-		}
-		return reply(c, status, &resource)
-	}
-	return r
-}
-
-// MountForKeys serves a handler beside the API, for keys that have the scope.
-func (a *API) MountForKeys(pattern, id string, scope auth.Scope, handler http.Handler) {
-	a.mux.Handle(pattern, a.handler(&route{id: id, scope: scope, anyQuery: true, handle: func(c *call) error {
-		handler.ServeHTTP(c.w, c.r)
-		return nil
-	}}))
 }

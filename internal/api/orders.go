@@ -37,7 +37,7 @@ func orderRoutes(s *ops.Service) []route {
 		act(post, "/v1/orders/{id}/confirm", "confirmOrder", "Turn a hold into a sale, at the held price", auth.Checkout,
 			func(c *call, body wire.ConfirmRequest) (wire.Order, error) {
 				return s.ConfirmOrder(c.ctx, c.actor, c.path("id"), body)
-			}),
+			}).withOptionalBody(),
 		act(post, "/v1/orders/{id}/extend", "extendHold", "Give a live hold a new deadline, counted from now", auth.Checkout,
 			func(c *call, body wire.ExtendRequest) (wire.Order, error) {
 				return s.ExtendHold(c.ctx, c.actor, c.path("id"), body)

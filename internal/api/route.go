@@ -69,23 +69,31 @@ func history[T any](path, id, summary string, read func(*call) (wire.Page[T], er
 
 // act is a write that is safe to repeat without a key.
 func act[B, T any](method, path, id, summary string, scope auth.Scope, do func(*call, B) (T, error)) route {
-	r := route{
+	return route{
 		method: method, path: path, id: id, summary: summary, scope: scope,
 		body: reflect.TypeFor[B](), response: reflect.TypeFor[T](), statuses: []int{http.StatusOK},
+		bodyOptional: reflect.TypeFor[B]() == reflect.TypeFor[noBody](),
+		handle: func(c *call) error {
+			body, err := decode[B](c)
+			if err != nil {
+				return err
+			}
+			resource, err := do(c, body)
+			if err != nil {
+				return err
+			}
+			return reply(c, c.route.statuses[0], &resource)
+		},
 	}
-	optional := r.body == reflect.TypeFor[noBody]() || r.body == reflect.TypeFor[wire.ConfirmRequest]()
-	r.bodyOptional = optional
-	r.handle = func(c *call) error {
-		body, err := decode[B](c, optional)
-		if err != nil {
-			return err
-		}
-		resource, err := do(c, body)
-		if err != nil {
-			return err
-		}
-		return reply(c, http.StatusOK, &resource)
-	}
+}
+
+func (r route) creating() route {
+	r.statuses = []int{http.StatusCreated}
+	return r
+}
+
+func (r route) withOptionalBody() route {
+	r.bodyOptional = true
 	return r
 }
 
@@ -99,7 +107,7 @@ func create[B, T any](path, id, summary string, scope auth.Scope, do func(*call,
 			if err != nil {
 				return err
 			}
-			body, err := decode[B](c, false)
+			body, err := decode[B](c)
 			if err != nil {
 				return err
 			}
@@ -109,6 +117,10 @@ func create[B, T any](path, id, summary string, scope auth.Scope, do func(*call,
 			}
 			if made.Replayed {
 				c.w.Header().Set("Idempotent-Replayed", "true")
+			}
+			if made.JSON != nil {
+				c.write(http.StatusCreated, jsonType, made.JSON)
+				return nil
 			}
 			return reply(c, http.StatusCreated, &made.Resource)
 		},
@@ -146,7 +158,7 @@ func (e editable[B, T]) routes() []route {
 }
 
 func (e editable[B, T]) edit(c *call) error {
-	body, err := decode[B](c, false)
+	body, err := decode[B](c)
 	if err != nil {
 		return err
 	}

@@ -45,6 +45,9 @@ func (s *Service) PlaceOrder(ctx context.Context, call Call, body wire.OrderRequ
 
 func (s *Service) placed(ctx context.Context, result engine.Result) (Made[wire.Order], error) {
 	made, err := resolve(ctx, result, orderOf, s.Order)
+	if result.Changes != nil {
+		made.JSON = result.Changes.OrderJSON()
+	}
 	return observed(s, shop.KindOrder, made, err)
 }
 

@@ -61,5 +61,5 @@ func (p Page) JSON() []byte {
 		}
 		text = event.appendJSON(text)
 	}
-	return append(strconv.AppendInt(append(text, `],"last_seq":`...), p.LastSeq, 10), "}\n"...)
+	return append(strconv.AppendInt(append(text, `],"last_seq":`...), p.LastSeq, 10), '}')
 }

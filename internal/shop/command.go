@@ -78,6 +78,8 @@ type Changes struct {
 type Event struct {
 	Type wire.EventType
 	Data wire.EventData
+	// JSON is Data as the store encoded it, so that an answer need not encode it again.
+	JSON []byte
 }
 
 func (c *Changes) emit(kind wire.EventType, data wire.EventData) {

@@ -107,6 +107,16 @@ func (c *Changes) record(order *Order, event wire.EventType) {
 	c.Events = slices.Insert(c.Events, 0, Event{Type: event, Data: new(order.Resource())})
 }
 
+// OrderJSON returns the order as its event was stored, or nil if it had none.
+func (c *Changes) OrderJSON() []byte {
+	for _, event := range c.Events {
+		if _, isOrder := event.Data.(*wire.Order); isOrder {
+			return event.JSON
+		}
+	}
+	return nil
+}
+
 // demand is the units of one SKU over all of an order's lines.
 type demand struct {
 	sku       string

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"crypto/rand"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -31,7 +32,7 @@ var (
 // addEvents packs events into outbox rows, one line each: a wire.Event without its seq, which is
 // given after the commit. A small row in unnumbered asks for that. Package outbox relies on the
 // order of a line's fields.
-func addEvents(w *writes, events []shop.Event) {
+func addEvents(w *writes, events []*shop.Event) {
 	if len(events) == 0 {
 		return
 	}
@@ -40,7 +41,7 @@ func addEvents(w *writes, events []shop.Event) {
 	var ids, times, sizes, lengths []int64
 	var parcels []string
 	var parcel bytes.Buffer
-	parcel.Grow(min(parcelBytes, 512*len(events)))
+	parcel.Grow(min(parcelBytes, 768*len(events)))
 	size := int64(0)
 	for i, event := range events {
 		parcel.WriteString(opening)
@@ -48,13 +49,15 @@ func addEvents(w *writes, events []shop.Event) {
 		parcel.WriteString(`","type":"`)
 		parcel.WriteString(string(event.Type))
 		parcel.WriteString(timestamp)
+		start := parcel.Len()
 		w.err = cmp.Or(w.err, json.MarshalWrite(&parcel, event.Data))
+		event.JSON = slices.Clip(parcel.Bytes()[start:])
 		parcel.WriteString("}\n")
 		size++
 		if parcel.Len() >= parcelBytes || i == len(events)-1 {
 			ids, lengths = append(ids, int64(w.nextPage)+int64(len(ids))), append(lengths, int64(parcel.Len()))
 			times, sizes, parcels = append(times, int64(w.now)), append(sizes, size), append(parcels, parcel.String())
-			parcel.Reset()
+			parcel = bytes.Buffer{} // the events keep its bytes
 			size = 0
 		}
 	}

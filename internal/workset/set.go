@@ -40,7 +40,7 @@ type Set struct {
 	Refunds     []*shop.Refund
 	Movements   map[string][]shop.Movement
 	Entries     map[string][]shop.PointEntry
-	Events      []shop.Event
+	Events      []*shop.Event
 
 	verdict Verdict
 	whole   bool
@@ -153,7 +153,9 @@ func (s *Set) Apply(c *shop.Changes) {
 	if c.Entry != nil {
 		s.Entries = appendTo(s.Entries, c.Wallet.Member, *c.Entry)
 	}
-	s.Events = append(s.Events, c.Events...)
+	for i := range c.Events {
+		s.Events = append(s.Events, &c.Events[i])
+	}
 }
 
 func appendTo[E any](lists map[string][]E, owner string, entry E) map[string][]E {
