@@ -17,20 +17,20 @@ import (
 )
 
 const (
-	// FULL syncs the log at every commit; fullfsync makes macOS mean it. A log of 64 MiB lets a
-	// checkpoint write a busy page once for many commits.
-	sqliteWriter = `pragma synchronous = full; pragma fullfsync = on; pragma cache_size = -24000; pragma cache_spill = off;
-		pragma wal_autocheckpoint = 16000; pragma journal_size_limit = 134217728`
-	sqliteReader = `pragma query_only = on`
+	// FULL syncs the log at every commit; fullfsync makes macOS mean it.
+	sqliteDurable = "pragma synchronous = full; pragma fullfsync = on"
+	sqliteWriter  = sqliteDurable + "; pragma cache_size = -24000; pragma cache_spill = off; pragma journal_size_limit = 134217728"
+	sqliteReader  = `pragma query_only = on`
 	// sqlitePoll is short, because another process that is busy frees the write lock only briefly.
 	sqlitePoll = 200 * time.Microsecond
 )
 
 // sqlite has one writer, so a transaction that may write locks the whole database.
 type sqlite struct {
-	turns turns
-	mu    sync.Mutex
-	conns map[*sqlite3.Conn]*sqliteConn
+	turns       turns
+	checkpoints checkpoints
+	mu          sync.Mutex
+	conns       map[*sqlite3.Conn]*sqliteConn
 }
 
 // sqliteConn is one connection with its prepared statements. It implements Batch.
@@ -51,10 +51,10 @@ func openSQLite(path string, opts Options) (dialect, pools, error) {
 	if err := touch(path, opts.MustExist); err != nil {
 		return nil, pools{}, err
 	}
-	s := &sqlite{turns: turns{path: path + "-waiting"}, conns: map[*sqlite3.Conn]*sqliteConn{}}
 	uri := sqliteURI(path)
+	s := &sqlite{turns: turns{path: path + "-waiting"}, checkpoints: checkpoints{uri: uri}, conns: map[*sqlite3.Conn]*sqliteConn{}}
 	var p pools
-	if p.writers, err = driver.Open(uri+"&vfs="+gatheringVFS, s.connect(sqliteWriter, true), s.disconnect); err != nil {
+	if p.writers, err = driver.Open(uri+"&vfs="+gatheringVFS, s.connect(sqliteWriter, true), s.disconnectWriter); err != nil {
 		return nil, p, err
 	}
 	if p.readers, err = driver.Open(uri, s.connect(sqliteReader, false), s.disconnect); err != nil {
@@ -105,6 +105,7 @@ func (s *sqlite) connect(pragmas string, writer bool) func(*sqlite3.Conn) error 
 			raw.Exec(pragmas),
 		)
 		if err == nil && writer {
+			raw.WALHook(s.checkpoints.afterCommit)
 			err = useWAL(raw)
 		}
 		if err != nil {
@@ -124,6 +125,11 @@ func useWAL(conn *sqlite3.Conn) error {
 			return err
 		}
 	}
+}
+
+func (s *sqlite) disconnectWriter(raw *sqlite3.Conn) error {
+	s.checkpoints.wait()
+	return s.disconnect(raw)
 }
 
 func (s *sqlite) disconnect(raw *sqlite3.Conn) error {

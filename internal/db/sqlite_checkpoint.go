@@ -1,0 +1,75 @@
+package db
+
+import (
+	"errors"
+	"log/slog"
+
+	"github.com/ncruces/go-sqlite3"
+	"github.com/ncruces/go-sqlite3/vfs"
+)
+
+const (
+	// checkpointFrom is a log of 64 MiB, which lets a checkpoint write a busy page once for many commits.
+	checkpointFrom = 16_000
+	// longestLog is where the writer waits for the checkpoint, rather than outrun it.
+	longestLog = 2 * checkpointFrom
+)
+
+// checkpoints copies the log into the database beside the writer, instead of in one of its commits.
+// The log can start again only once it is all copied, so the writer copies the little that came since.
+type checkpoints struct {
+	uri string
+	// copied is nil unless a copy has begun. Only the writer's connection uses it.
+	copied chan struct{}
+}
+
+// afterCommit reports no error, because the commit stands. The next one tries again.
+func (c *checkpoints) afterCommit(writer *sqlite3.Conn, schema string, logPages int) error {
+	switch {
+	case c.copied != nil && (logPages >= longestLog || isClosed(c.copied)):
+		c.wait()
+		_, _, _ = writer.WALCheckpoint(schema, sqlite3.CHECKPOINT_PASSIVE)
+	case c.copied == nil && logPages >= checkpointFrom:
+		c.copied = make(chan struct{})
+		go func(copied chan<- struct{}) {
+			defer close(copied)
+			if err := c.copyLog(); err != nil && !errors.Is(err, sqlite3.BUSY) {
+				slog.Warn("cannot copy SQLite's log into the database", "error", err)
+			}
+		}(c.copied)
+	}
+	return nil
+}
+
+func (c *checkpoints) wait() {
+	if c.copied != nil {
+		<-c.copied
+		c.copied = nil
+	}
+}
+
+func (c *checkpoints) copyLog() (err error) {
+	conn, err := sqlite3.Open(c.uri)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, conn.Close()) }()
+	if err := conn.Exec(sqliteDurable + "; pragma wal_checkpoint(passive)"); err != nil {
+		return err
+	}
+	// SQLite syncs only after a checkpoint that reaches the log's end, which would leave that to the writer.
+	file, err := conn.FileControl("main", sqlite3.FCNTL_FILE_POINTER)
+	if database, ok := file.(vfs.File); ok {
+		return database.Sync(vfs.SYNC_NORMAL)
+	}
+	return err
+}
+
+func isClosed(signal <-chan struct{}) bool {
+	select {
+	case <-signal:
+		return true
+	default:
+		return false
+	}
+}
