@@ -55,6 +55,8 @@ func replaced(kind, names, table, column, from, to, where string) corruption {
 	return corruption{kind, names, fmt.Sprintf(format, from, to), fmt.Sprintf(format, to, from)}
 }
 
+func owns(owner string) string { return `owners like '%%"` + owner + `"%%'` }
+
 var corruptions = []corruption{
 	shifted("sku.available", `"tee"`, "skus", "available", "1", "sku = 'tee'"),
 	shifted("sku.held", `"tee"`, "skus", "held", "-1", "sku = 'tee'"),
@@ -62,12 +64,13 @@ var corruptions = []corruption{
 	shifted("sku.sold_unlimited", `"pdf"`, "skus", "sold_unlimited", "1", "sku = 'pdf'"),
 	shifted("sku.pages", `"mug"`, "skus", "pages", "1", "sku = 'mug'"),
 	shifted("sku.trail", `"mug"`, "skus", "last_page", "1", "sku = 'mug'"),
-	shifted("sku.trail", `"mug"`, "stock_pages", "previous", "1", "marked = 1"),
-	shifted("sku.page", `"tee"`, "stock_pages", "size", "1", "owner = 'tee'"),
-	shifted("sku.marks", `"tee"`, "stock_pages", "marked", "1", "owner = 'tee' and previous = 0"),
-	replaced("sku.trail", `"tee"`, "stock_pages", "entries", `"after":100`, `"after":777`, "owner = 'tee'"),
-	replaced("sku.page", `"tee"`, "stock_pages", "entries", `[`, `<`, "owner = 'tee'"),
-	replaced("movements.sold", `"tee"`, "stock_pages", "entries", `"order":`, `"order":-`, "owner = 'tee'"),
+	replaced("sku.trail", `"mug"`, "stock_pages", "previous", "[", "[-", "mark = 'mug'"),
+	replaced("sku.page", `"tee"`, "stock_pages", "sizes", "[", "[1", owns("tee")),
+	{"sku.marks", `"tee"`, `update stock_pages set mark = 'tee' where owners = '["tee"]' and previous = '[0]'`, "update stock_pages set mark = '' where previous = '[0]'"},
+	replaced("sku.page", `"mug"`, "stock_pages", "mark", "mug", "jug", owns("mug")),
+	replaced("sku.trail", `"tee"`, "stock_pages", "entries", `"after":100`, `"after":777`, owns("tee")),
+	replaced("sku.page", `"tee"`, "stock_pages", "entries", `[`, `<`, owns("tee")),
+	replaced("movements.sold", `"tee"`, "stock_pages", "entries", `"order":`, `"order":-`, owns("tee")),
 	shifted("sku.limit_per_member", `"ann"`, "skus", "limit_per_member", "-2", "sku = 'tee'"),
 
 	{"sagas.held", `"tee"`, `insert into sagas (idempotency_key, taken, deadline, version) values ('k', '[{"sku":"tee","units":2}]', 9000000000000000, 1)`, "delete from sagas"},
@@ -75,8 +78,8 @@ var corruptions = []corruption{
 	shifted("wallet.balance", `"bob"`, "wallets", "balance", "1", "member_id = 'bob'"),
 	shifted("wallet.held", `"ann"`, "wallets", "held", "-1", "member_id = 'ann'"),
 	shifted("wallet.pages", `"ann"`, "wallets", "pages", "1", "member_id = 'ann'"),
-	replaced("wallet.trail", `"bob"`, "point_pages", "entries", `"after":5000`, `"after":7777`, "owner = 'bob'"),
-	replaced("ledger.order", `"bob"`, "point_pages", "entries", `"order":`, `"order":-`, "owner = 'bob'"),
+	replaced("wallet.trail", `"bob"`, "point_pages", "entries", `"after":5000`, `"after":7777`, owns("bob")),
+	replaced("ledger.order", `"bob"`, "point_pages", "entries", `"order":`, `"order":-`, owns("bob")),
 
 	shifted("coupon.claimed", `"ten"`, "coupons", "claimed", "1", "coupon = 'ten'"),
 	shifted("coupon.used", `"ten"`, "coupons", "used", "-1", "coupon = 'ten'"),

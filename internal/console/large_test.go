@@ -46,8 +46,8 @@ func BenchmarkPages(b *testing.B) {
 			n := *largeOrders
 			s.copyTee(n / 25)
 			s.multiply(n/5, "wallets", "member_id", "concat('m-', i)", "balance, held, last_page, pages, version", "member_id = 'm'")
-			s.multiply(n/5, "stock_pages", "id, owner", "i + 1, concat('sku-', i % 5000)", "previous, created_at, marked, size, entries",
-				"id = (select last_page from skus where sku = 'tee')")
+			s.multiply(n/5, "stock_pages", "id, owners", `i + 1, concat('["sku-', i % 5000, '"]')`, "previous, created_at, mark, sizes, entries",
+				"id = (select last_page - last_page % 8 from skus where sku = 'tee')")
 			s.multiply(n, "orders", "id, member_id", "i + 1, concat('m-', (i - i % 5))",
 				`subtotal, discount, points, coupon, reference, metadata, status, expires_at, confirmed_at, refunded_points, refunded_amount, claim_id,
 				limited, payment_reference, line_items, version`, "member_id = 'm'")

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -106,6 +107,11 @@ func (s *Statement) checkMatched(matched int64) error {
 		return fmt.Errorf("%w: %d of %d rows of %s were as they had been read", ErrConflict, matched, s.rows(), s.Table)
 	}
 	return nil
+}
+
+// AnyGuarded reports whether one of the statements is Guarded.
+func AnyGuarded(statements []Statement) bool {
+	return slices.ContainsFunc(statements, func(s Statement) bool { return s.Guarded })
 }
 
 // Batch is a READ COMMITTED transaction that takes statements in groups, each group in one round

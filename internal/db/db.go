@@ -81,6 +81,8 @@ type dialect interface {
 	begin(ctx context.Context, conn *sql.Conn, write bool) (*sql.Tx, error)
 	// plain turns portable SQL into the engine's own.
 	plain(query string, args []any) (string, []any)
+	// element returns the SQL for a whole number in a JSON list.
+	element(list, index string) string
 	// classify returns which of this package's errors err is, or nil.
 	classify(err error) error
 	// writable fails unless the server would commit a write now.

@@ -52,6 +52,10 @@ func (mysqlDialect) plain(query string, args []any) (string, []any) {
 	return strings.ReplaceAll(query, "$NOW", mysqlClock), args
 }
 
+func (mysqlDialect) element(list, index string) string {
+	return "cast(json_extract(" + list + ", concat('$[', " + index + ", ']')) as signed)"
+}
+
 // mysqlWaits bounds, in whole seconds, the server's waits for a lock and for the client: between
 // statements, in the middle of one, and with results unread. MySQL has no limit for transactions
 // alone, so these outlast the transaction, and each one sets its own.

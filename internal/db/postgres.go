@@ -35,6 +35,10 @@ func (*postgres) plain(query string, args []any) (string, []any) {
 	return numberMarks(query), append([]any{pgx.QueryExecModeExec}, args...)
 }
 
+func (*postgres) element(list, index string) string {
+	return "(" + list + "::json ->> (" + index + ")::int)::bigint"
+}
+
 // numberMarks turns each ? into $1, $2 and so on, and fills in the clock.
 func numberMarks(query string) string {
 	var numbered strings.Builder

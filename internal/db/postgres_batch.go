@@ -32,7 +32,7 @@ func (b *postgresBatch) Send(statements ...Statement) error { return b.send(stat
 
 func (b *postgresBatch) Commit(statements ...Statement) error {
 	// An update that matches no row is no error to the server, so a commit must not be queued behind a guard.
-	if slices.ContainsFunc(statements, func(s Statement) bool { return s.Guarded }) {
+	if AnyGuarded(statements) {
 		if err := b.Send(statements...); err != nil {
 			return err
 		}

@@ -151,6 +151,8 @@ func (*sqlite) plain(query string, args []any) (string, []any) {
 	return strings.ReplaceAll(query, "$NOW", "now_micros()"), args
 }
 
+func (*sqlite) element(list, index string) string { return "(" + list + " ->> (" + index + "))" }
+
 func (s *sqlite) begin(ctx context.Context, conn *sql.Conn, write bool) (*sql.Tx, error) {
 	if write {
 		s.turns.giveWay()

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strconv"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -92,4 +93,27 @@ func TestSQLiteWritersTakeTurns(t *testing.T) {
 		<-begun
 		must(t, commit(t, other, insert(strconv.Itoa(i))))
 	}
+}
+
+func TestSQLiteStartsItsLogAgainUnderSteadyWritesAndLosesNothing(t *testing.T) {
+	const commits, longestLog = 160, 130 << 20
+	path := dbtest.New(t, db.SQLite)
+	d, mebibyte := dbtest.Open(t, path), strings.Repeat("x", 1<<20)
+	for id := range commits {
+		must(t, d.Write(t.Context(), func(q db.Querier) error {
+			_, err := q.Exec("insert into outbox (id, created_at, size, events) values (?, 0, 0, ?)", id, mebibyte)
+			return err
+		}))
+		log, err := os.Stat(path + "-wal")
+		if must(t, err); log.Size() > longestLog {
+			t.Fatalf("after %d commits the log has %d bytes", id, log.Size())
+		}
+	}
+	must(t, dbtest.Open(t, path).Read(t.Context(), func(q db.Querier) error {
+		whole, err := q.Int("select count(*) from outbox where events = ?", mebibyte)
+		if whole != commits {
+			t.Errorf("%d of %d rows are whole", whole, commits)
+		}
+		return err
+	}))
 }

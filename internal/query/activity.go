@@ -3,9 +3,12 @@ package query
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/go-json-experiment/json"
 
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/shop"
@@ -52,17 +55,22 @@ func (r *Reader) OpenHolds(ctx context.Context, most int) (holds int64, err erro
 	return holds, err
 }
 
-// recentPages is how far back HottestSKUs looks. It is not a period, so a sale stays in view after it ends.
-const recentPages = 2_000
+// recentBundles is how far back HottestSKUs looks. It is not a period, so a sale stays in view after it ends.
+const recentBundles = 1_000
 
 // HottestSKUs returns up to n SKUs that have been ordered, those with the most recent movements first.
 func (r *Reader) HottestSKUs(ctx context.Context, n int) ([]wire.SKU, error) {
 	moves := map[string]int64{}
 	err := r.db.Read(ctx, func(q db.Querier) error {
 		return q.Each(func(row db.Row) error {
-			moves[row.Text(0)] += row.Int(1)
-			return nil
-		}, "select owner, size from stock_pages order by id desc limit ?", recentPages)
+			var owners []string
+			var sizes []int64
+			err := errors.Join(json.Unmarshal(row.Bytes(0), &owners), json.Unmarshal(row.Bytes(1), &sizes))
+			for i := range min(len(owners), len(sizes)) {
+				moves[owners[i]] += sizes[i]
+			}
+			return err
+		}, "select owners, sizes from stock_pages order by id desc limit ?", recentBundles)
 	})
 	if err != nil || len(moves) == 0 {
 		return nil, err

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/shop"
@@ -75,7 +76,7 @@ func (h history[E, T]) seek(q db.Querier, owner string, resume *position, to sho
 	var id int64
 	var err error
 	if to != math.MaxInt64 {
-		id, err = q.Int("select id from "+h.Name()+" where marked = 1 and owner = ? and created_at >= ? order by created_at limit 1", owner, int64(to))
+		id, err = q.Int("select id from "+h.Name()+" where mark = ? and mark <> '' and created_at >= ? order by created_at limit 1", owner, int64(to))
 	}
 	if id == 0 && err == nil {
 		id, err = q.Int(h.head, owner)
@@ -86,18 +87,25 @@ func (h history[E, T]) seek(q db.Querier, owner string, resume *position, to sho
 // hop follows the trail back from a page, until it has passed the wanted number of entries in the period.
 func (h history[E, T]) hop(q db.Querier, owner string, from shop.ID, wanted int, period Period) (map[shop.ID]*store.Page[E], error) {
 	pages := map[shop.ID]*store.Page[E]{}
+	// A page is at the place in its bundle's lists that its id's remainder gives.
+	first, next := strconv.Itoa(int(uint64(from)%store.BundleSize)), fmt.Sprint("back % ", store.BundleSize)
 	err := q.Each(func(row db.Row) error {
-		page, err := h.Columns.Decode(row)
-		if err == nil {
-			pages[page.ID] = page
+		bundle, err := h.Columns.Decode(row)
+		if err != nil {
+			return err
+		}
+		all, err := bundle.Pages()
+		if i := slices.Index(bundle.Owners, owner); i >= 0 && err == nil {
+			pages[all[i].ID] = &all[i]
 		}
 		return err
-	}, fmt.Sprintf(`with recursive trail (page, back, made_at, passed, depth) as (
-			select id, previous, created_at, size - size, 1 from %[1]s where id = ? and owner = ?
+	}, fmt.Sprintf(`with recursive trail (bundle, back, made_at, passed, depth) as (
+			select id, %[4]s, created_at, id - id, 1 from %[1]s where id = ?
 			union all
-			select id, previous, created_at, passed + case when created_at < ? then size else 0 end, depth + 1
-			from trail join %[1]s on id = back where passed < ? and made_at >= ? and depth < %[2]d
-		) %[3]s join trail on id = page`, h.Name(), hopPages, h.Select),
-		int64(from), owner, int64(period.To), wanted, int64(period.From))
+			select id, %[5]s, created_at, passed + case when created_at < ? then %[6]s else 0 end, depth + 1
+			from trail join %[1]s on id = back - %[7]s where passed < ? and made_at >= ? and depth < %[2]d
+		) %[3]s join trail on id = bundle`,
+		h.Name(), hopPages, h.Select, q.Element("previous", first), q.Element("previous", next), q.Element("sizes", next), next),
+		int64(from-from%store.BundleSize), int64(period.To), wanted, int64(period.From))
 	return pages, err
 }

@@ -115,12 +115,15 @@ func exportPoints(e *exporter) error {
 		text("api_key", func(n entry) string { return n.Actor }),
 	)
 	// A large transaction's page ids run a few microseconds past its time.
-	return eachCreated(e, store.PointPages.Table, shop.Second, func(p *page) (err error) {
-		if p.CreatedAt < e.From || e.To != 0 && p.CreatedAt >= e.To {
+	return eachCreated(e, store.PointPages.Table, shop.Second, func(b *store.Bundle[shop.PointEntry]) error {
+		if b.CreatedAt < e.From || e.To != 0 && b.CreatedAt >= e.To {
 			return nil
 		}
-		for i := 0; i < len(p.Entries) && err == nil; i++ {
-			err = write(entry{p, &p.Entries[i]})
+		pages, err := b.Pages()
+		for _, p := range pages {
+			for i := 0; i < len(p.Entries) && err == nil; i++ {
+				err = write(entry{&p, &p.Entries[i]})
+			}
 		}
 		return err
 	})

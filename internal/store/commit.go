@@ -3,7 +3,6 @@ package store
 import (
 	"cmp"
 	"math/rand/v2"
-	"slices"
 	"sync"
 
 	"github.com/stockade/stockade/internal/db"
@@ -28,8 +27,14 @@ type writes struct {
 	checkVersions bool
 	moved         map[string][]int64
 	now           shop.Time
-	nextPage      shop.ID
-	err           error
+	// lastID is where the ids of bundles and parcels have got to. It starts at random, to keep instances apart.
+	lastID shop.ID
+	err    error
+}
+
+func (w *writes) nextID() shop.ID {
+	w.lastID += BundleSize
+	return w.lastID
 }
 
 func encode[R any](w *writes, columns db.Columns[R], rows []*R) []db.Vector {
@@ -40,7 +45,7 @@ func encode[R any](w *writes, columns db.Columns[R], rows []*R) []db.Vector {
 
 // Commit writes the set's changes with their history, events and idempotency keys.
 func Commit(batch db.Batch, set *workset.Set, now shop.Time, opts CommitOptions) error {
-	w := &writes{checkVersions: opts.CheckVersions, now: now, nextPage: shop.FirstID(now) + rand.N[shop.ID](shop.IDsPerMoment)}
+	w := &writes{checkVersions: opts.CheckVersions, now: now, lastID: shop.FirstID(now) + BundleSize*rand.N[shop.ID](shop.IDsPerMoment/BundleSize)}
 	if opts.Moved != nil {
 		w.moved = opts.Moved.counters
 	}
@@ -72,8 +77,7 @@ func Commit(batch db.Batch, set *workset.Set, now shop.Time, opts CommitOptions)
 }
 
 func (w *writes) commit(batch db.Batch) error {
-	guarded := slices.ContainsFunc(w.updates, func(s db.Statement) bool { return s.Guarded })
-	if !guarded || w.err != nil {
+	if !db.AnyGuarded(w.updates) || w.err != nil {
 		if w.encodeInserts(); w.err != nil {
 			return w.err
 		}

@@ -55,7 +55,7 @@ func addEvents(w *writes, events []*shop.Event) {
 		parcel.WriteString("}\n")
 		size++
 		if parcel.Len() >= parcelBytes || i == len(events)-1 {
-			ids, lengths = append(ids, int64(w.nextPage)+int64(len(ids))), append(lengths, int64(parcel.Len()))
+			ids, lengths = append(ids, int64(w.nextID())), append(lengths, int64(parcel.Len()))
 			times, sizes, parcels = append(times, int64(w.now)), append(sizes, size), append(parcels, parcel.String())
 			parcel = bytes.Buffer{} // the events keep its bytes
 			size = 0

@@ -1,12 +1,19 @@
 package store
 
 import (
+	"errors"
+
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/shop"
 )
 
-// MarkEvery is how many of an owner's pages go to one index entry.
-const MarkEvery = 32
+const (
+	// MarkEvery is how many of an owner's pages go to one index entry.
+	MarkEvery = 32
+	// BundleSize is the most entries that several pages share a row for, which keeps it near 1 KiB.
+	// A bundle's id is a multiple of it, and its pages' ids follow from there.
+	BundleSize = 8
+)
 
 // Page is one transaction's entries in the history of one SKU or wallet, oldest first.
 //
@@ -18,14 +25,43 @@ type Page[E any] struct {
 	Owner     string
 	Previous  shop.ID
 	CreatedAt shop.Time
-	Marked    bool
-	Size      int64
 	Entries   []E
 }
 
-// History is a table of pages.
+// Bundle is a row of history: one page, or a few small ones, because a row costs more than its bytes.
+type Bundle[E any] struct {
+	ID        shop.ID
+	CreatedAt shop.Time
+	// Mark is the first page's owner, if that page is marked.
+	Mark string
+	// Owners, Previous and Sizes have an element for each page, and Entries has theirs one after another.
+	Owners   []string
+	Previous []shop.ID
+	Sizes    []int
+	Entries  []E
+}
+
+var errTornBundle = errors.New("a row of history does not add up: run stockade audit")
+
+// Pages takes the bundle apart.
+func (b *Bundle[E]) Pages() ([]Page[E], error) {
+	if len(b.Previous) != len(b.Owners) || len(b.Sizes) != len(b.Owners) {
+		return nil, errTornBundle
+	}
+	pages, rest := make([]Page[E], len(b.Owners)), b.Entries
+	for i, size := range b.Sizes {
+		if size < 0 || size > len(rest) {
+			return nil, errTornBundle
+		}
+		pages[i] = Page[E]{ID: b.ID + shop.ID(i), Owner: b.Owners[i], Previous: b.Previous[i], CreatedAt: b.CreatedAt, Entries: rest[:size]}
+		rest = rest[size:]
+	}
+	return pages, nil
+}
+
+// History is a table of bundles.
 type History[E any] struct {
-	*Table[shop.ID, Page[E]]
+	*Table[shop.ID, Bundle[E]]
 }
 
 // The histories of stock and of points.
@@ -35,16 +71,16 @@ var (
 )
 
 func newHistory[E any](name string) History[E] {
-	return History[E]{newTable(layout[shop.ID, Page[E]]{
-		name: name, keys: idKeys, keyOf: func(p *Page[E]) shop.ID { return p.ID },
-		key: db.Columns[Page[E]]{db.Int("id", func(p *Page[E]) *shop.ID { return &p.ID })},
-		terms: db.Columns[Page[E]]{
-			db.Text("owner", func(p *Page[E]) *string { return &p.Owner }),
-			db.Int("previous", func(p *Page[E]) *shop.ID { return &p.Previous }),
-			db.Int("created_at", func(p *Page[E]) *shop.Time { return &p.CreatedAt }),
-			db.Flag("marked", func(p *Page[E]) *bool { return &p.Marked }),
-			db.Int("size", func(p *Page[E]) *int64 { return &p.Size }),
-			db.JSON("entries", func(p *Page[E]) *[]E { return &p.Entries }),
+	return History[E]{newTable(layout[shop.ID, Bundle[E]]{
+		name: name, keys: idKeys, keyOf: func(b *Bundle[E]) shop.ID { return b.ID },
+		key: db.Columns[Bundle[E]]{db.Int("id", func(b *Bundle[E]) *shop.ID { return &b.ID })},
+		terms: db.Columns[Bundle[E]]{
+			db.Int("created_at", func(b *Bundle[E]) *shop.Time { return &b.CreatedAt }),
+			db.Text("mark", func(b *Bundle[E]) *string { return &b.Mark }),
+			db.JSON("owners", func(b *Bundle[E]) *[]string { return &b.Owners }),
+			db.JSON("previous", func(b *Bundle[E]) *[]shop.ID { return &b.Previous }),
+			db.JSON("sizes", func(b *Bundle[E]) *[]int { return &b.Sizes }),
+			db.JSON("entries", func(b *Bundle[E]) *[]E { return &b.Entries }),
 		},
 	})}
 }
@@ -53,16 +89,26 @@ func newHistory[E any](name string) History[E] {
 func (h History[E]) Name() string { return h.name }
 
 // turn makes a page of each owner's entries, and moves the owner's trail onto it.
-func (History[E]) turn(w *writes, entries map[string][]E, trailOf func(owner string) *shop.Trail) []*Page[E] {
-	pages := make([]*Page[E], 0, len(entries))
+func (History[E]) turn(w *writes, entries map[string][]E, trailOf func(owner string) *shop.Trail) (bundles []*Bundle[E]) {
+	var open *Bundle[E]
 	for owner, list := range entries {
 		trail := trailOf(owner)
-		page := &Page[E]{ID: w.nextPage, Owner: owner, Previous: trail.LastPage, CreatedAt: w.now, Size: int64(len(list)), Entries: list}
-		w.nextPage++
-		trail.LastPage = page.ID
 		trail.Pages++
-		page.Marked = trail.Pages%MarkEvery == 0
-		pages = append(pages, page)
+		marked := trail.Pages%MarkEvery == 0
+		if open == nil || marked || len(open.Entries)+len(list) > BundleSize {
+			room := min(BundleSize, len(entries))
+			open = &Bundle[E]{
+				ID: w.nextID(), CreatedAt: w.now,
+				Owners: make([]string, 0, room), Previous: make([]shop.ID, 0, room), Sizes: make([]int, 0, room), Entries: make([]E, 0, room),
+			}
+			bundles = append(bundles, open)
+		}
+		if marked {
+			open.Mark = owner
+		}
+		open.Owners, open.Previous = append(open.Owners, owner), append(open.Previous, trail.LastPage)
+		open.Sizes, open.Entries = append(open.Sizes, len(list)), append(open.Entries, list...)
+		trail.LastPage = open.ID + shop.ID(len(open.Owners)-1)
 	}
-	return pages
+	return bundles
 }

@@ -41,18 +41,20 @@ create table skus (
 ) $HOT;
 create index skus_by_product on skus (product, sku);
 
--- A page is one transaction's movements of one SKU, as a JSON list. Each page points to the SKU's
--- previous one, so writing it touches only the end of the table. Every 32nd is marked, to seek by time.
+-- A page is one transaction's movements of one SKU. Each points to the SKU's previous page, so writing
+-- it touches only the end of the table. Up to 8 pages share a row, whose id is the first one's and a
+-- multiple of 8. The JSON lists owners, previous and sizes have an element a page. Every 32nd page of
+-- a SKU begins a row with the SKU as its mark, to seek by time.
 create table stock_pages (
   id         $INT primary key,
-  owner      $ID not null,
-  previous   $INT not null,
   created_at $INT not null,
-  marked     $FLAG not null,
-  size       $INT not null,
+  mark       $ID not null,
+  owners     $TEXT not null,
+  previous   $TEXT not null,
+  sizes      $TEXT not null,
   entries    $TEXT not null
 ) $BY_ID;
-create index stock_pages_by_time on stock_pages (marked, owner, created_at) where marked = 1;
+create index stock_pages_by_time on stock_pages (mark, created_at) where mark <> '';
 
 -- Likes are apart from their product, whose row an order may lock.
 create table like_counts (

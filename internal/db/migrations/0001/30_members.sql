@@ -18,14 +18,14 @@ create table wallets (
 -- The points ledger, in the form of stock_pages.
 create table point_pages (
   id         $INT primary key,
-  owner      $ID not null,
-  previous   $INT not null,
   created_at $INT not null,
-  marked     $FLAG not null,
-  size       $INT not null,
+  mark       $ID not null,
+  owners     $TEXT not null,
+  previous   $TEXT not null,
+  sizes      $TEXT not null,
   entries    $TEXT not null
 ) $BY_ID;
-create index point_pages_by_time on point_pages (marked, owner, created_at) where marked = 1;
+create index point_pages_by_time on point_pages (mark, created_at) where mark <> '';
 
 create table coupons (
   coupon           $ID primary key, -- the code without letter case
