@@ -28,18 +28,24 @@ func (c *Client) Order(ctx context.Context, id string) (wire.Order, error) {
 	return get[wire.Order](ctx, c, orderPath(id))
 }
 
-// OrderFilter narrows a list of orders. Its empty fields do not: with no Member, it lists everybody's.
+// OrderFilter narrows a list of orders. The zero filter lists them all.
 type OrderFilter struct {
-	Member    string
-	Status    wire.OrderStatus
-	Reference string
+	// Member and Reference are set with new, as in Member: new(id). An empty one is refused, so that an
+	// unset variable cannot list everybody's orders.
+	Member, Reference *string
+	Status            wire.OrderStatus
 	Period
 }
 
 // Orders lists orders, newest first.
 func (c *Client) Orders(ctx context.Context, f OrderFilter) iter.Seq2[wire.Order, error] {
-	filters := map[string]string{"member": f.Member, "status": string(f.Status), "reference": f.Reference}
-	return list[wire.Order](ctx, c, "/v1/orders", with(f.query(), filters))
+	query := with(f.query(), map[string]string{"status": string(f.Status)})
+	for name, value := range map[string]*string{"member": f.Member, "reference": f.Reference} {
+		if value != nil {
+			query.Set(name, *value)
+		}
+	}
+	return list[wire.Order](ctx, c, "/v1/orders", query)
 }
 
 // ConfirmOrder turns a hold into a sale, at the held price.

@@ -44,7 +44,7 @@ func TestListsPageLazilyAndSurviveALostPage(t *testing.T) {
 	ok(c.PlaceOrders(ctx, orders))
 
 	n.play(n.forward.ServeHTTP, n.loseAnswer)
-	list, seen := c.Orders(ctx, client.OrderFilter{Member: "ann"}), map[string]int{}
+	list, seen := c.Orders(ctx, client.OrderFilter{Member: new("ann")}), map[string]int{}
 	for order, err := range list {
 		seen[ok(order, err).ID]++
 	}
@@ -58,6 +58,22 @@ func TestListsPageLazilyAndSurviveALostPage(t *testing.T) {
 	equal(t, "requests for the first item", len(n.requests()), 1)
 	_, err := client.Collect(c.Orders(ctx, client.OrderFilter{Status: "lost"}))
 	equal(t, "a bad filter", client.Code(err), wire.InvalidRequest)
+}
+
+func TestAnEmptyMemberOrReferenceListsNobodysOrders(t *testing.T) {
+	n := newNetwork(t)
+	n.stock(2)
+	c, ctx, bobs := n.direct, t.Context(), oneTee
+	bobs.Member, bobs.Reference = "bob", "cart-7"
+	ok(c.PlaceOrder(ctx, "", oneTee))
+	ok(c.PlaceOrder(ctx, "", bobs))
+	equal(t, "with no filter", count(c.Orders(ctx, client.OrderFilter{})), 2)
+	equal(t, "by member", count(c.Orders(ctx, client.OrderFilter{Member: new("ann")})), 1)
+	equal(t, "by reference", count(c.Orders(ctx, client.OrderFilter{Reference: new("cart-7")})), 1)
+	for _, filter := range []client.OrderFilter{{Member: new("")}, {Member: new(" ")}, {Reference: new("")}} {
+		_, err := client.Collect(c.Orders(ctx, filter))
+		equal(t, "refusal", client.Code(err), wire.InvalidRequest)
+	}
 }
 
 func TestCatalogRoutes(t *testing.T) {
