@@ -2,12 +2,14 @@
 package auth
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"log/slog"
 	"slices"
 	"strings"
 	"unicode"
@@ -90,31 +92,32 @@ func Create(ctx context.Context, database *db.DB, name string, scope Scope) (id,
 
 // List returns every key, revoked ones too, oldest first.
 func List(ctx context.Context, database *db.DB) (keys []Key, err error) {
-	err = database.Poll(ctx, func(q db.Querier) error {
-		return q.Each(func(row db.Row) error {
-			key, err := keyColumns.Decode(row)
-			if err == nil {
-				keys = append(keys, *key)
-			}
-			return err
-		}, "select "+keyColumns.Names()+" from api_keys order by created_at, id")
+	err = database.Poll(ctx, func(q db.Querier) (err error) {
+		keys, err = selectKeys(q, "order by created_at, id")
+		return err
 	})
+	return keys, err
+}
+
+func selectKeys(q db.Querier, clauses string, args ...any) (keys []Key, err error) {
+	err = q.Each(func(row db.Row) error {
+		key, err := keyColumns.Decode(row)
+		if err == nil {
+			keys = append(keys, *key)
+		}
+		return err
+	}, "select "+keyColumns.Names()+" from api_keys "+clauses, args...)
 	return keys, err
 }
 
 // Revoke ends a key, given by its id or its secret, and returns its id. The row stays, because the ledger names it.
 func Revoke(ctx context.Context, database *db.DB, idOrSecret string) (id string, err error) {
 	err = database.Write(ctx, func(q db.Querier) error {
-		err := q.Each(func(row db.Row) error {
-			id = row.Text(0)
-			return nil
-		}, "select id from api_keys where id = ? or hash = ?", idOrSecret, hashOf(idOrSecret))
-		if err != nil {
-			return err
+		keys, err := selectKeys(q, "where id = ? or hash = ?", idOrSecret, hashOf(idOrSecret))
+		if len(keys) == 0 {
+			return cmp.Or(err, errors.New("there is no such key: stockade keys list shows their ids"))
 		}
-		if id == "" {
-			return errors.New("there is no such key: stockade keys list shows their ids")
-		}
+		id = keys[0].ID
 		_, err = q.Exec("update api_keys set revoked_at = $NOW where id = ? and revoked_at = 0", id)
 		return err
 	})
@@ -137,26 +140,36 @@ func IssueFirst(ctx context.Context, database *db.DB) (secret string, err error)
 	return secret, err
 }
 
-// shortestSecret keeps a supplied key from being guessed.
-const shortestSecret = 16
+const (
+	// shortestSecret keeps a supplied key from being guessed.
+	shortestSecret = 16
+	suppliedName   = "supplied at start"
+)
 
 // Supply stores the operator's own admin key, unless it is stored already. It reports whether that key
 // was revoked, which a restart does not undo.
+//
+// It only warns of the keys that other starts have supplied. Revoking them would cut off their users in
+// the middle of a rolling restart, and leave a rollback with a dead key.
 func Supply(ctx context.Context, database *db.DB, secret string) (revoked bool, err error) {
 	secret = strings.TrimSpace(secret)
 	if len(secret) < shortestSecret || strings.ContainsFunc(secret, unicode.IsControl) {
 		return false, fmt.Errorf("the admin key must have at least %d characters, on one line", shortestSecret)
 	}
-	err = database.Write(ctx, func(q db.Querier) error {
-		stored := false
-		err := q.Each(func(row db.Row) error {
-			stored, revoked = true, row.Int(0) != 0
-			return nil
-		}, "select revoked_at from api_keys where hash = ?", hashOf(secret))
-		if err == nil && !stored {
-			_, err = insert(q, "supplied at start", Admin, secret)
+	var keys []Key
+	isSupplied := func(key Key) bool { return key.hash == hashOf(secret) }
+	err = database.Write(ctx, func(q db.Querier) (err error) {
+		if keys, err = selectKeys(q, ""); err == nil && !slices.ContainsFunc(keys, isSupplied) {
+			_, err = insert(q, suppliedName, Admin, secret)
 		}
 		return err
 	})
+	for _, key := range keys {
+		if isSupplied(key) {
+			revoked = key.RevokedAt != 0
+		} else if key.Name == suppliedName && key.RevokedAt == 0 {
+			slog.Warn("an admin key that another start supplied still works; to end it, run: stockade keys revoke " + key.ID)
+		}
+	}
 	return revoked, err
 }

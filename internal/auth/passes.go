@@ -1,6 +1,7 @@
 package auth
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"time"
@@ -40,15 +41,14 @@ func (p Pass) Issue(ctx context.Context, database *db.DB, keyID string) (string,
 // Check returns the live key that a token stands for.
 func (p Pass) Check(ctx context.Context, database *db.DB, token string) (key *Key, err error) {
 	err = database.Read(ctx, func(q db.Querier) error {
-		return q.Each(func(row db.Row) (err error) {
-			key, err = keyColumns.Decode(row)
-			return err
-		}, "select "+keyColumns.Names()+` from api_keys where revoked_at = 0
+		keys, err := selectKeys(q, `where revoked_at = 0
 			and id = (select key_id from passes where passes.hash = ? and kind = ? and expires_at > $NOW)`, hashOf(token), string(p))
+		if len(keys) == 0 {
+			return cmp.Or[error](err, errPassEnded)
+		}
+		key = &keys[0]
+		return nil
 	})
-	if err == nil && key == nil {
-		return nil, errPassEnded
-	}
 	return key, err
 }
 
