@@ -1,23 +1,16 @@
 // Package broker links an instance to NATS JetStream: it publishes the feed, and takes orders and
-// coupon claims from a work queue. Neither side of an outage loses anything, because events wait in
-// the database and requests wait in the broker.
+// coupon claims from a work queue. Through an outage, events wait in the database and requests wait
+// in the broker.
 package broker
 
 import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
-	"net/url"
 	"regexp"
-	"slices"
-	"strings"
 	"sync/atomic"
 	"time"
-
-	"github.com/nats-io/nats.go"
-	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/stockade/stockade/internal/background"
 	"github.com/stockade/stockade/internal/db"
@@ -32,10 +25,8 @@ const (
 	// answerWithin bounds a wait for the broker.
 	answerWithin = 3 * time.Second
 	retryEvery   = 500 * time.Millisecond
-	// headerRoom is the part of the largest message that is kept free for headers.
-	headerRoom = 1 << 10
-	// TruncatedHeader marks a message that was too large for the broker, and lacks its largest part.
-	TruncatedHeader = "Stockade-Truncated"
+	// declareEvery is how soon a stream's raised limit is noticed.
+	declareEvery = time.Minute
 )
 
 // Options says which broker to use.
@@ -59,8 +50,7 @@ type Broker struct {
 	service *ops.Service
 	log     *slog.Logger
 	prefix  string
-	conn    *nats.Conn
-	js      jetstream.JetStream
+	link    *link
 
 	relayed, answered, rejected atomic.Int64
 }
@@ -74,90 +64,42 @@ func Connect(ctx context.Context, opts Options, database *db.DB, feed *outbox.Fe
 	if !validPrefix.MatchString(b.prefix) {
 		return nil, errors.New("--nats-prefix must be 1 to 64 lower-case letters, digits, - or _")
 	}
-	err := checkURLs(opts.URL)
-	if err != nil {
+	var err error
+	if b.link, err = dial(opts.URL, log); err != nil {
 		return nil, err
 	}
-	// Nothing is buffered through an outage: it would be sent after what has been retried since.
-	b.conn, err = nats.Connect(opts.URL, nats.Name("stockade"), nats.RetryOnFailedConnect(true), nats.MaxReconnects(-1),
-		nats.ReconnectWait(retryEvery), nats.ReconnectBufSize(-1), nats.IgnoreAuthErrorAbort(), nats.PingInterval(5*time.Second),
-		nats.FlusherTimeout(answerWithin),
-		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { log.Warn("NATS reports an error", "error", err) }))
-	if err != nil {
-		return nil, fmt.Errorf("--nats: %w", err)
-	}
-	if b.js, err = jetstream.New(b.conn, jetstream.WithDefaultTimeout(answerWithin), jetstream.WithPublishAsyncTimeout(answerWithin)); err == nil {
-		err = b.startOwing(ctx)
-	}
-	if err != nil {
+	if err := b.startOwing(ctx); err != nil {
 		b.Close()
 		return nil, err
 	}
 	// So that a request can be queued as soon as this instance is ready. The loops report a failure.
-	if b.conn.IsConnected() {
-		_, _ = b.declare(ctx)
+	if streams, err := b.declareStreams(ctx); err == nil {
+		_, _ = b.declareQueue(ctx, streams)
 	}
 	return b, nil
 }
 
-// checkURLs does not quote them, as the parser's errors would, password and all.
-func checkURLs(list string) error {
-	for text := range strings.SplitSeq(list, ",") {
-		server, err := url.Parse(strings.TrimSpace(text))
-		if err != nil || server.Hostname() == "" || !slices.Contains([]string{"nats", "tls", "ws", "wss"}, server.Scheme) {
-			return errors.New("--nats must be a URL such as nats://127.0.0.1:4222, with special characters in a password percent-encoded")
-		}
-	}
-	return nil
-}
-
 // Close ends the link, once the loops have returned.
-func (b *Broker) Close() { b.conn.Close() }
+func (b *Broker) Close() { b.link.current.Load().Close() }
 
 // Stats returns the link's counters.
 func (b *Broker) Stats() Stats {
-	return Stats{Connected: b.conn.IsConnected(), Published: b.relayed.Load(), Answered: b.answered.Load(), Rejected: b.rejected.Load()}
+	return Stats{Connected: b.link.current.Load().IsConnected(), Published: b.relayed.Load(), Answered: b.answered.Load(), Rejected: b.rejected.Load()}
 }
 
 // repeat runs step until ctx ends. After a failure it declares the streams again, as the broker may have lost them.
-func (b *Broker) repeat(ctx context.Context, doing string, step func(jetstream.Consumer) error) {
+func (b *Broker) repeat(ctx context.Context, doing string, step func(context.Context, *streams) error) {
 	trouble := background.Trouble{Log: b.log, Doing: doing}
 	for ctx.Err() == nil {
-		queue, err := b.declare(ctx)
-		for err == nil && ctx.Err() == nil {
-			if err = step(queue); err == nil {
+		streams, err := b.declareStreams(ctx)
+		for declared := time.Now(); err == nil && ctx.Err() == nil && time.Since(declared) < declareEvery; {
+			if err = step(ctx, streams); err == nil {
 				trouble.Note(ctx, nil)
 			}
 		}
-		trouble.Note(ctx, err)
-		background.Pause(ctx, retryEvery)
-	}
-}
-
-func (b *Broker) fits(body []byte) bool { return int64(len(body)) <= b.conn.MaxPayload()-headerRoom }
-
-// publish sends the messages in their order, and returns how many the broker has stored before the first failure.
-func (b *Broker) publish(messages []*nats.Msg) (stored int, err error) {
-	acks := make([]jetstream.PubAckFuture, 0, len(messages))
-	for _, message := range messages {
-		var ack jetstream.PubAckFuture
-		// A message that the client retried would arrive after its successors.
-		if ack, err = b.js.PublishMsgAsync(message, jetstream.WithRetryAttempts(0)); err != nil {
-			break
-		}
-		acks = append(acks, ack)
-	}
-	for i, ack := range acks {
-		select {
-		case <-ack.Ok():
-		case err := <-ack.Err():
-			return i, err
+		if err != nil {
+			trouble.Note(ctx, err)
+			background.Pause(ctx, retryEvery)
 		}
 	}
-	return len(acks), err
-}
-
-// newMessage returns a message that the broker stores once for each id.
-func newMessage(subject, id string, body []byte) *nats.Msg {
-	return &nats.Msg{Subject: subject, Data: body, Header: nats.Header{jetstream.MsgIDHeader: {id}}}
 }

@@ -1,72 +1,82 @@
 package broker
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json"
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
-
-	"github.com/stockade/stockade/internal/ops"
-	"github.com/stockade/stockade/wire"
 )
 
 const (
 	fetchSize = 500
+	// fetchBytes stays well under the 64 MiB that a broker keeps for a client before it disconnects it.
+	fetchBytes = 8 << 20
 	// fetchFor is short, because a request for messages is lost with the broker, and a shutdown waits for it.
 	fetchFor = 500 * time.Millisecond
-	// mostFailures is how often a request may meet an internal error before it is set aside.
-	mostFailures = 10
-	// longestRoute keeps an answer's subject well within the 4 KiB that a broker takes in a protocol line.
-	// Past that it closes the connection, and the client never opens it again.
-	longestRoute = 1024
-	// actor stands in the ledger where an API key's id would.
-	actor = "nats"
-	// ProblemHeader has the code that a message was set aside for.
-	ProblemHeader = "Stockade-Problem"
+	// redeliverAfter is how soon a dead instance's requests go to another.
+	redeliverAfter = 15 * time.Second
+	mostInstances  = 16
 )
-
-// request is a message of the work queue on its way to an answer.
-type request struct {
-	jetstream.Msg
-	meta *jetstream.MsgMetadata
-	// route is the subject after "requests.", which the answer's subject repeats.
-	route  string
-	result wire.QueueResult
-}
 
 // TakeRequests answers the work queue until ctx ends, and then finishes the messages that it has.
 func (b *Broker) TakeRequests(ctx context.Context) {
-	b.repeat(ctx, "take requests from NATS", func(queue jetstream.Consumer) error {
-		fetch, err := queue.Fetch(fetchSize, jetstream.FetchMaxWait(fetchFor))
-		if err != nil {
-			return err
+	b.repeat(ctx, "take requests from NATS", b.takeSome)
+}
+
+func (b *Broker) takeSome(ctx context.Context, s *streams) error {
+	// This comes before each fetch, because a consumer that the broker has lost looks like an empty queue.
+	queue, err := b.declareQueue(ctx, s)
+	if err != nil {
+		return err
+	}
+	// The broker refuses a fetch that is over a limit of the consumer's.
+	limits := queue.CachedInfo().Config
+	fetch, err := queue.Fetch(within(limits.MaxRequestBatch, fetchSize),
+		jetstream.FetchMaxWait(within(limits.MaxRequestExpires, fetchFor)),
+		jetstream.FetchMaxBytes(fetchBytes+int(s.MaxPayload())))
+	if err != nil {
+		return err
+	}
+	arriving := fetch.Messages()
+	for first := range arriving {
+		// Whatever has arrived meanwhile shares a transaction, and nothing waits for more.
+		messages := []jetstream.Msg{first}
+		for len(arriving) > 0 {
+			messages = append(messages, <-arriving)
 		}
-		arriving, idle := fetch.Messages(), true
-		for first := range arriving {
-			// Whatever has arrived meanwhile shares a transaction, and nothing waits for more.
-			messages := []jetstream.Msg{first}
-			for len(arriving) > 0 {
-				messages = append(messages, <-arriving)
-			}
-			idle, err = false, errors.Join(err, b.answer(context.WithoutCancel(ctx), messages))
-		}
-		// A fetch from a consumer that the broker has lost looks like one from an empty queue.
-		if idle && ctx.Err() == nil {
-			_, err = queue.Info(ctx)
-		}
-		return errors.Join(err, fetch.Error())
-	})
+		err = errors.Join(err, b.answer(context.WithoutCancel(ctx), s, messages))
+	}
+	return errors.Join(err, fetch.Error())
+}
+
+// within applies a limit, where 0 is none.
+func within[T int | time.Duration](limit, wanted T) T { return min(cmp.Or(limit, wanted), wanted) }
+
+// declareQueue returns the work queue's consumer, which it creates if it is missing.
+func (b *Broker) declareQueue(ctx context.Context, s *streams) (jetstream.Consumer, error) {
+	queue, err := s.js.Consumer(ctx, b.streamName(requests), b.prefix)
+	if errors.Is(err, jetstream.ErrConsumerNotFound) {
+		queue, err = s.js.CreateConsumer(ctx, b.streamName(requests), jetstream.ConsumerConfig{
+			Durable: b.prefix, AckPolicy: jetstream.AckExplicitPolicy, AckWait: redeliverAfter, MaxAckPending: mostInstances * fetchSize,
+		})
+	}
+	if err != nil {
+		return nil, fmt.Errorf("JetStream consumer %s: %w", b.prefix, err)
+	}
+	if config := queue.CachedInfo().Config; config.AckPolicy != jetstream.AckExplicitPolicy || config.MaxDeliver > 0 || config.MaxRequestMaxBytes > 0 {
+		return nil, fmt.Errorf("JetStream consumer %s must have explicit acks, and no max_deliver or max_bytes, which could leave a request unanswered", b.prefix)
+	}
+	return queue, nil
 }
 
 // answer commits, then publishes the results, and only then acknowledges. A message that comes again
 // after a crash in between finds what its key made.
-func (b *Broker) answer(ctx context.Context, messages []jetstream.Msg) error {
+func (b *Broker) answer(ctx context.Context, s *streams, messages []jetstream.Msg) error {
 	batch := make([]*request, len(messages))
 	for i, message := range messages {
 		meta, err := message.Metadata()
@@ -89,16 +99,16 @@ func (b *Broker) answer(ctx context.Context, messages []jetstream.Msg) error {
 			_ = r.NakWithDelay(time.Second) // otherwise it comes again a little later
 			continue
 		}
-		reply, err := b.reply(r)
+		reply, err := b.reply(r, s.largestBody(results))
 		if err != nil {
 			return err
 		}
 		replies, settled = append(replies, reply), append(settled, r)
 		if r.unusable() {
-			replies = append(replies, b.setAside(r))
+			replies = append(replies, b.setAside(r, s.largestBody(rejected)))
 		}
 	}
-	if _, err := b.publish(replies); err != nil {
+	if _, err := s.publish(replies); err != nil {
 		return err
 	}
 	for _, r := range settled {
@@ -110,121 +120,4 @@ func (b *Broker) answer(ctx context.Context, messages []jetstream.Msg) error {
 		}
 	}
 	return postponed
-}
-
-// decide gives each request its result. Orders keep their order among themselves, and so do claims.
-func (b *Broker) decide(ctx context.Context, batch []*request) error {
-	var orders sorted[wire.KeyedOrder]
-	var claims sorted[wire.KeyedClaim]
-	for _, r := range batch {
-		if len(r.route) > longestRoute {
-			r.route = strings.TrimSuffix(r.route[:longestRoute], ".")
-			b.refuseUnread(r, wire.Problemf(wire.MalformedRequest, "The subject is over the limit of %d bytes after its second token.", longestRoute))
-			continue
-		}
-		switch kind, _, _ := strings.Cut(r.route, "."); kind {
-		case "orders":
-			orders.add(b, r, func(o *wire.KeyedOrder) string { return o.IdempotencyKey })
-		case "claims":
-			claims.add(b, r, func(c *wire.KeyedClaim) string { return c.IdempotencyKey })
-		default:
-			b.refuseUnread(r, wire.Problemf(wire.MalformedRequest, "The subject must begin with %s or %s.", b.subject(requests, "orders"), b.subject(requests, "claims")))
-		}
-	}
-	for i, answer := range b.service.ClaimCoupons(ctx, actor, claims.bodies) {
-		claims.requests[i].result.OrderResult, claims.requests[i].result.Claim = answer.OrderResult, answer.Claim
-	}
-	if len(orders.bodies) == 0 {
-		return nil
-	}
-	placed, err := b.service.PlaceOrders(ctx, actor, wire.BulkRequest{Orders: orders.bodies})
-	for i, result := range placed.Results {
-		orders.requests[i].result.OrderResult = result
-	}
-	return err
-}
-
-// sorted is the requests of one kind that could be read, with their bodies.
-type sorted[T any] struct {
-	requests []*request
-	bodies   []T
-}
-
-func (s *sorted[T]) add(b *Broker, r *request, key func(*T) string) {
-	if len(r.Data()) > wire.MaxBodyBytes {
-		b.refuseUnread(r, wire.Problemf(wire.TooLarge, "The body is over the limit of 4 MiB."))
-		return
-	}
-	body, err := ops.Decode[T](r.Data())
-	if err != nil {
-		b.refuseUnread(r, err)
-		return
-	}
-	r.result.IdempotencyKey = key(&body)
-	s.requests, s.bodies = append(s.requests, r), append(s.bodies, body)
-}
-
-// refuseUnread answers a message that is not a request, under its key if it has one.
-func (b *Broker) refuseUnread(r *request, err error) {
-	var keyed struct {
-		Key string `json:"idempotency_key"`
-	}
-	_ = json.Unmarshal(r.Data(), &keyed) // then it has none
-	problem := ops.Explain(b.log, err)
-	r.result.IdempotencyKey, r.result.Status, r.result.Problem = keyed.Key, problem.Status, problem
-}
-
-// undecided says that the request must come again.
-func (r *request) undecided() bool {
-	return r.result.Status == http.StatusServiceUnavailable ||
-		(r.result.Status == http.StatusInternalServerError && r.meta.NumDelivered < mostFailures)
-}
-
-// unusable says that the message is at fault, and not merely refused by the shop as it stands.
-func (r *request) unusable() bool {
-	if r.result.Problem == nil {
-		return false
-	}
-	switch r.result.Problem.Code {
-	case wire.MalformedRequest, wire.InvalidRequest, wire.IdempotencyKeyRequired, wire.IdempotencyKeyReused, wire.TooLarge, wire.InternalError:
-		return true
-	}
-	return false
-}
-
-// id is the same each time that the message comes. The time tells it from one in a stream that was made anew.
-func (r *request) id() string {
-	return fmt.Sprintf("%d-%d", r.meta.Timestamp.UnixNano(), r.meta.Sequence.Stream)
-}
-
-// reply has the status in its id: a refusal stores nothing, so a message that comes again can succeed,
-// and the broker must not drop that answer as a duplicate.
-func (b *Broker) reply(r *request) (_ *nats.Msg, err error) {
-	reply := newMessage(b.subject(results, r.route), fmt.Sprintf("%s-%d", r.id(), r.result.Status), nil)
-	if reply.Data, err = json.Marshal(&r.result); err != nil || b.fits(reply.Data) {
-		return reply, err
-	}
-	short := r.result
-	if len(short.IdempotencyKey) > 2*wire.MaxKeyBytes {
-		short.IdempotencyKey = ""
-	}
-	if short.Order != nil {
-		short.Order.Lines, short.Order.Metadata = nil, nil
-	}
-	if short.Problem != nil {
-		short.Problem = wire.Problemf(short.Problem.Code, "%.1000s", short.Problem.Detail)
-	}
-	reply.Header.Set(TruncatedHeader, "true")
-	reply.Data, err = json.Marshal(&short)
-	return reply, err
-}
-
-func (b *Broker) setAside(r *request) *nats.Msg {
-	aside := newMessage(b.subject(rejected, r.route), r.id(), r.Data())
-	aside.Header.Set(ProblemHeader, string(r.result.Problem.Code))
-	if !b.fits(aside.Data) {
-		aside.Data = aside.Data[:max(b.conn.MaxPayload()-headerRoom, 0)]
-		aside.Header.Set(TruncatedHeader, "true")
-	}
-	return aside
 }

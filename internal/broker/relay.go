@@ -8,11 +8,9 @@ import (
 	"time"
 
 	"github.com/nats-io/nats.go"
-	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/stockade/stockade/internal/background"
 	"github.com/stockade/stockade/internal/db"
-	"github.com/stockade/stockade/internal/outbox"
 )
 
 const (
@@ -23,56 +21,6 @@ const (
 	recordEvery = 500 * time.Millisecond
 	publishSize = 1000
 )
-
-// Follower keeps the events that the broker is owed, also on instances that run without it.
-var Follower = outbox.Follower{Position: position}
-
-func position(q db.Querier) (int64, error) {
-	published := int64(outbox.NothingOwed)
-	err := q.Each(func(row db.Row) error {
-		published = row.Int(0)
-		return nil
-	}, "select published_seq from nats_relay")
-	return published, err
-}
-
-// Lag returns the age of the oldest event that the broker is owed.
-func Lag(ctx context.Context, database *db.DB) (lag time.Duration, err error) {
-	err = database.Read(ctx, func(q db.Querier) error {
-		published, err := position(q)
-		if err == nil {
-			lag, err = outbox.Lag(q, published)
-		}
-		return err
-	})
-	return lag, err
-}
-
-// Forget ends what the broker is owed.
-func Forget(ctx context.Context, database *db.DB) error {
-	return database.Write(ctx, func(q db.Querier) error {
-		_, err := q.Exec("delete from nats_relay")
-		return err
-	})
-}
-
-// startOwing makes the broker a follower from the feed's present end, unless it is one already.
-func (b *Broker) startOwing(ctx context.Context) error {
-	if _, err := b.feed.Number(ctx); err != nil {
-		return err
-	}
-	return b.db.Write(ctx, func(q db.Querier) error {
-		ends, err := outbox.Lock(q)
-		if err != nil {
-			return err
-		}
-		if published, err := position(q); err != nil || published != outbox.NothingOwed {
-			return err
-		}
-		_, err = q.Exec("insert into nats_relay (id, published_seq, holder, held_until) values (1, ?, 0, 0)", ends.Last)
-		return err
-	})
-}
 
 // relay is this instance's part in publishing the feed.
 type relay struct {
@@ -85,11 +33,11 @@ type relay struct {
 // PublishEvents publishes the feed until ctx ends. It writes nothing while there is nothing to publish.
 func (b *Broker) PublishEvents(ctx context.Context) {
 	r := &relay{Broker: b, holder: 1 + rand.Int64N(math.MaxInt64)}
-	b.repeat(ctx, "publish events to NATS", func(jetstream.Consumer) error { return r.takeTurn(ctx) })
+	b.repeat(ctx, "publish events to NATS", r.takeTurn)
 }
 
 // takeTurn waits for events, and publishes until they stop coming, unless another instance does.
-func (r *relay) takeTurn(ctx context.Context) error {
+func (r *relay) takeTurn(ctx context.Context, to *streams) error {
 	if !r.feed.Await(ctx, r.published, time.Minute) {
 		return nil
 	}
@@ -104,7 +52,7 @@ func (r *relay) takeTurn(ctx context.Context) error {
 		background.Pause(ctx, recordEvery)
 		return err
 	}
-	err = r.publishWhileBusy(ctx)
+	err = r.publishWhileBusy(ctx, to)
 	last, cancel := context.WithTimeout(context.WithoutCancel(ctx), answerWithin)
 	defer cancel()
 	_, releaseErr := r.record(last, 0)
@@ -147,9 +95,9 @@ func (r *relay) record(ctx context.Context, keep time.Duration) (held bool, err 
 	return held, err
 }
 
-func (r *relay) publishWhileBusy(ctx context.Context) error {
+func (r *relay) publishWhileBusy(ctx context.Context, to *streams) error {
 	for recorded := time.Now(); ctx.Err() == nil && r.feed.Await(ctx, r.published, recordEvery); {
-		if err := r.publishNext(ctx); err != nil {
+		if err := r.publishNext(ctx, to); err != nil {
 			return err
 		}
 		if time.Since(recorded) >= recordEvery {
@@ -162,22 +110,21 @@ func (r *relay) publishWhileBusy(ctx context.Context) error {
 	return nil
 }
 
-func (r *relay) publishNext(ctx context.Context) error {
+func (r *relay) publishNext(ctx context.Context, to *streams) error {
 	next, err := r.feed.Read(ctx, r.published, publishSize)
 	if err != nil {
 		return err
 	}
-	messages := make([]*nats.Msg, len(next))
+	messages, largest := make([]*nats.Msg, len(next)), to.largestBody(events)
 	for i, event := range next {
 		message := newMessage(r.subject(events, string(event.Type())), event.ID(), event.JSON())
-		// One that can never be stored would hold up all the rest.
-		if !r.fits(message.Data) {
+		if len(message.Data) > largest {
 			message.Data = event.WithoutData()
 			message.Header.Set(TruncatedHeader, "true")
 		}
 		messages[i] = message
 	}
-	stored, err := r.publish(messages)
+	stored, err := to.publish(messages)
 	r.published += int64(stored)
 	r.relayed.Add(int64(stored))
 	return err

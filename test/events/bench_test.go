@@ -11,6 +11,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/nats-io/nats.go/jetstream"
+
 	"github.com/stockade/stockade/internal/db/dbtest"
 	"github.com/stockade/stockade/internal/ops"
 	"github.com/stockade/stockade/wire"
@@ -117,7 +119,7 @@ func BenchmarkOrdersWithNATS(b *testing.B) {
 func BenchmarkOrdersParkedInNATS(b *testing.B) {
 	eachEngine(b, func(b *testing.B, location string) {
 		nats := startNATS(b)
-		nats.declareQueue(time.Minute)
+		nats.declareQueue(jetstream.ConsumerConfig{AckWait: time.Minute})
 		nats.park("tee", b.N)
 		open(b, location).stock("tee").Close()
 		b.ResetTimer()

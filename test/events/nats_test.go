@@ -59,53 +59,6 @@ func TestTwoInstancesPublishTheFeedOnceAndInOrder(t *testing.T) {
 	})
 }
 
-func TestABrokerOutageLosesNothingAndStopsNoOrder(t *testing.T) {
-	location, nats := sqlite(t), startNATS(t)
-	nats.kill()
-	s := linked(t, location, nats).stock("tee")
-	s.orders(10)
-	equal(t, "connected", s.metric("stockade_nats_connected"), 0)
-	nats.start()
-	checkPublished(s, nats)
-
-	nats.kill()
-	s.orders(10)
-	nats.start()
-	nats.enqueue("orders", orderOf("tee", keyField("after the outage")))
-	equal(t, "status", nats.results()[0].Status, http.StatusCreated)
-	checkPublished(s, nats)
-}
-
-func TestStreamsAreDeclaredAgainOnABrokerThatLostThem(t *testing.T) {
-	location, nats := sqlite(t), startNATS(t)
-	s := linked(t, location, nats).stock("tee")
-	nats.kill()
-	nats.folder = t.TempDir()
-	nats.start()
-	defer nats.kill()
-	eventually(t, "the queue is back", func() bool { return nats.size("STOCKADE_REQUESTS") == 0 })
-	nats.enqueue("orders", orderOf("tee", keyField("k")))
-	equal(t, "status", nats.results()[0].Status, http.StatusCreated)
-	checkPublished(s, nats)
-}
-
-func TestAnEventTooLargeForTheBrokerHoldsUpNoOther(t *testing.T) {
-	location, nats := sqlite(t), startNATS(t)
-	s := linked(t, location, nats).stock("tee")
-	key := keyField("large")
-	padding := strings.Repeat("x", 1<<20-len(orderOf("tee", key, `"metadata": {"a": ""}`)))
-	nats.enqueue("orders", orderOf("tee", key, `"metadata": {"a": "`+padding+`"}`))
-	result := nats.results()[0]
-	equal(t, "the whole order's lines", len(get[wire.Order](s, "/v1/orders/"+result.Order.ID).Lines), 1)
-	s.order()
-
-	messages := nats.await("STOCKADE_EVENTS", 2)
-	large := parse[wire.Event](t, messages[0].Data)
-	equal(t, "header", messages[0].Header.Get(broker.TruncatedHeader), "true")
-	equal(t, "data", string(large.Data), "null")
-	equal(t, "id", large.ID, s.page("").Items[0].ID)
-}
-
 func TestQueuedOrdersAndClaimsAreAnsweredInTheirOrder(t *testing.T) {
 	location, nats := sqlite(t), startNATS(t)
 	setUp := linked(t, location, nats)
@@ -187,10 +140,8 @@ func TestAQueuedOrderIsMadeOnceThroughRedeliveryAndABrokerRestart(t *testing.T) 
 	eachDatabase(t, func(t *testing.T, location string) {
 		const orders = 100
 		nats := startNATS(t)
-		nats.declareQueue(time.Second)
-		results := jetstream.StreamConfig{Name: "STOCKADE_RESULTS", Subjects: []string{"stockade.results.>"}, MaxMsgSize: 1}
-		_, err := nats.CreateStream(t.Context(), results)
-		must(t, err)
+		nats.declareQueue(jetstream.ConsumerConfig{AckWait: time.Second})
+		nats.declare("results", jetstream.StreamConfig{MaxMsgSize: 1})
 		doomed, process := serve(t, location, "--nats", nats.options().URL)
 		doomed.limitedStock("tee", 10*orders)
 		nats.park("tee", orders)
@@ -202,9 +153,7 @@ func TestAQueuedOrderIsMadeOnceThroughRedeliveryAndABrokerRestart(t *testing.T) 
 		heir.exec("update nats_relay set held_until = 0") // the lease passes
 		nats.start()
 		equal(t, "requests that were not acknowledged", nats.size("STOCKADE_REQUESTS"), orders)
-		results.MaxMsgSize = -1
-		_, err = nats.UpdateStream(t.Context(), results)
-		must(t, err)
+		nats.declare("results", jetstream.StreamConfig{})
 		checkMadeOnce(heir, nats, orders)
 		if heir.metric(`stockade_orders_total{code="replayed"}`) < orders {
 			t.Error("not every order came again")

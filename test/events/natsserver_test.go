@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
 	"testing"
-	"time"
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
@@ -15,11 +17,15 @@ import (
 	"github.com/stockade/stockade/wire"
 )
 
+// natsToken is for a broker that asks for one. Only the test has it.
+const natsToken = "the-tests-own"
+
 // natsServer is a throwaway broker, and the test's own connection to it.
 type natsServer struct {
 	jetstream.JetStream
 	tb                    testing.TB
 	program, port, folder string
+	configFile, logFile   string
 	process               *daemon.Process
 }
 
@@ -28,6 +34,8 @@ func startNATS(tb testing.TB) *natsServer {
 	port, err := daemon.FreePort()
 	must(tb, err)
 	n := &natsServer{tb: tb, program: daemon.Find(tb, "nats-server"), port: port, folder: tb.TempDir()}
+	n.configFile, n.logFile = filepath.Join(tb.TempDir(), "nats.conf"), filepath.Join(tb.TempDir(), "log")
+	n.configure("")
 	n.start()
 	tb.Cleanup(n.kill)
 	return n
@@ -40,10 +48,10 @@ func (n *natsServer) options() broker.Options {
 func (n *natsServer) start() {
 	n.tb.Helper()
 	var err error
-	n.process, err = daemon.Start(exec.Command(n.program, "-js", "-a", "127.0.0.1", "-p", n.port, "-sd", n.folder))
+	n.process, err = daemon.Start(exec.Command(n.program, "-a", "127.0.0.1", "-p", n.port, "-c", n.configFile, "-l", n.logFile))
 	must(n.tb, err)
 	must(n.tb, n.process.Await(func() error {
-		conn, err := nats.Connect(n.options().URL, nats.NoReconnect())
+		conn, err := nats.Connect(n.options().URL, nats.NoReconnect(), nats.Token(natsToken))
 		if err == nil {
 			n.JetStream, err = jetstream.New(conn, jetstream.WithDefaultTimeout(patience))
 		}
@@ -54,14 +62,43 @@ func (n *natsServer) start() {
 // kill also ends the test's connection, which does not reconnect.
 func (n *natsServer) kill() { n.process.Stop(os.Kill) }
 
-// declareQueue makes the work queue as an operator may, here so that it redelivers soon.
-func (n *natsServer) declareQueue(redeliverAfter time.Duration) {
+func (n *natsServer) timesLogged(text string) int { return strings.Count(read(n.tb, n.logFile), text) }
+
+func (n *natsServer) configure(config string) {
 	n.tb.Helper()
-	stream, err := n.CreateStream(n.tb.Context(), jetstream.StreamConfig{
-		Name: "STOCKADE_REQUESTS", Subjects: []string{"stockade.requests.>"}, Retention: jetstream.WorkQueuePolicy,
-	})
+	must(n.tb, os.WriteFile(n.configFile, fmt.Appendf(nil, "jetstream { store_dir: %q }\n%s", n.folder, config), 0o600))
+}
+
+func (n *natsServer) restart(config string) {
+	n.tb.Helper()
+	n.kill()
+	n.configure(config)
+	n.start()
+}
+
+// reload changes the configuration under the connections that are open.
+func (n *natsServer) reload(config string) {
+	n.tb.Helper()
+	const done = "Reloaded server configuration"
+	before := n.timesLogged(done)
+	n.configure(config)
+	must(n.tb, n.process.Process.Signal(syscall.SIGHUP))
+	eventually(n.tb, "the broker has reloaded", func() bool { return n.timesLogged(done) > before })
+}
+
+// declare makes a topic's stream as an operator may.
+func (n *natsServer) declare(topic string, config jetstream.StreamConfig) jetstream.Stream {
+	n.tb.Helper()
+	config.Name, config.Subjects = "STOCKADE_"+strings.ToUpper(topic), []string{"stockade." + topic + ".>"}
+	stream, err := n.CreateOrUpdateStream(n.tb.Context(), config)
 	must(n.tb, err)
-	_, err = stream.CreateConsumer(n.tb.Context(), jetstream.ConsumerConfig{Durable: "stockade", AckWait: redeliverAfter})
+	return stream
+}
+
+func (n *natsServer) declareQueue(config jetstream.ConsumerConfig) {
+	n.tb.Helper()
+	config.Durable = "stockade"
+	_, err := n.declare("requests", jetstream.StreamConfig{Retention: jetstream.WorkQueuePolicy}).CreateConsumer(n.tb.Context(), config)
 	must(n.tb, err)
 }
 
