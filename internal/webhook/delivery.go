@@ -1,10 +1,6 @@
 package webhook
 
 import (
-	"context"
-	"sync/atomic"
-	"time"
-
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/outbox"
 	"github.com/stockade/stockade/internal/shop"
@@ -64,61 +60,4 @@ func position(q db.Querier) (int64, error) {
 func forget(q db.Querier, upTo int64) error {
 	_, err := q.Exec("delete from deliveries where webhook in (select id from webhooks) and seq <= ?", upTo)
 	return err
-}
-
-// Health is how all webhooks stand, whichever instance serves them.
-type Health struct {
-	// Lag is the age of the oldest event that an active webhook is owed.
-	Lag                       time.Duration
-	Retrying, Failed, Stopped int64
-}
-
-const (
-	// A reading of the health that took slowReading or more is used again for restFactor times as long.
-	slowReading = 50 * time.Millisecond
-	restFactor  = 20
-)
-
-// healthMemo keeps a console, which asks every second, from keeping the database busy with a large
-// backlog: a reading goes through every delivery that has failed.
-type healthMemo struct{ last atomic.Pointer[healthReading] }
-
-type healthReading struct {
-	health Health
-	until  time.Time
-}
-
-func (m *healthMemo) get(read func() (Health, error)) (Health, error) {
-	start := time.Now()
-	if last := m.last.Load(); last != nil && start.Before(last.until) {
-		return last.health, nil
-	}
-	health, err := read()
-	if took := time.Since(start); err == nil && took >= slowReading {
-		m.last.Store(&healthReading{health: health, until: time.Now().Add(restFactor * took)})
-	}
-	return health, err
-}
-
-// Health returns the webhooks' state, which is a little old if it is slow to read.
-func (r *Registry) Health(ctx context.Context) (Health, error) {
-	return r.health.get(func() (Health, error) { return r.readHealth(ctx) })
-}
-
-func (r *Registry) readHealth(ctx context.Context) (health Health, err error) {
-	err = r.db.Read(ctx, func(q db.Querier) error {
-		after, err := position(q)
-		if err != nil {
-			return err
-		}
-		if health.Lag, err = outbox.Lag(q, after); err != nil {
-			return err
-		}
-		if health.Stopped, err = q.Int("select count(*) from webhooks where status <> 'active'"); err != nil {
-			return err
-		}
-		health.Retrying, health.Failed, err = countFailures(q, "attempts > 0")
-		return err
-	})
-	return health, err
 }

@@ -118,15 +118,6 @@ func (h *hook) resource(q db.Querier, lastSeq int64) (wire.Webhook, error) {
 		ID: kind.Format(h.id), URL: target.Redacted(), Types: h.types, Status: h.status,
 		CreatedAt: h.id.Time().UTC(), Backlog: max(lastSeq-h.taken, 0),
 	}
-	w.Retrying, w.Failed, err = countFailures(q, "webhook = ?", int64(h.id))
+	w.Retrying, w.Failed, err = countFailures(q, h.id, mostCounted)
 	return w, err
-}
-
-func countFailures(q db.Querier, condition string, args ...any) (retrying, failed int64, err error) {
-	err = q.Each(func(row db.Row) error {
-		retrying, failed = row.Int(0), row.Int(1)
-		return nil
-	}, `select count(case when due_at > 0 and attempts > 0 then 1 end), count(case when due_at = 0 then 1 end)
-		from deliveries where `+condition, args...)
-	return retrying, failed, err
 }

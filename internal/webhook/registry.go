@@ -19,10 +19,9 @@ import (
 
 // Registry is the operations on webhooks. All of them are for admin keys, as a URL can be a secret too.
 type Registry struct {
-	db     *db.DB
-	feed   *outbox.Feed
-	guard  Guard
-	health healthMemo
+	db    *db.DB
+	feed  *outbox.Feed
+	guard Guard
 }
 
 // NewRegistry returns the database's webhooks.

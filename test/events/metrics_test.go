@@ -92,3 +92,33 @@ func TestNoSeriesNamesWhatUsersSend(t *testing.T) {
 		t.Errorf("a label carries an identifier:\n%s", text)
 	}
 }
+
+func TestAScrapeCountsABoundedNumberOfDeliveries(t *testing.T) {
+	eachDatabase(t, func(t *testing.T, location string) {
+		s, url := open(t, location).stock("tee"), listen(t, nil).URL
+		s.order()
+		hook := s.webhook(url)
+		// 16,384 retries that are due in an hour, and then as many that were given up.
+		const insert = `insert into deliveries
+			(webhook, seq, due_at, event_id, event_type, holder, attempts, first_failed_at, last_failed_at, last_status, last_error)
+			select %s, 'evt', 'order.confirmed', 0, 1, 1, 1, 500, 'refused' from %s`
+		s.exec(fmt.Sprintf(insert, "id, 1, $NOW + 3600000000", "webhooks"))
+		rows := 1
+		for ; rows < 1<<14; rows *= 2 {
+			s.exec(fmt.Sprintf(insert, fmt.Sprint("webhook, seq + ", rows, ", due_at + 1"), "deliveries"))
+		}
+		s.exec(fmt.Sprintf(insert, fmt.Sprint("webhook, seq + ", rows, ", 0"), "deliveries"))
+
+		check := func(want float64) {
+			t.Helper()
+			scraped := s.scrape()
+			equal(t, "retrying", scraped[`stockade_webhook_deliveries{status="retrying"}`], want)
+			equal(t, "failed", scraped[`stockade_webhook_deliveries{status="failed"}`], want)
+			equal(t, "there is a lag", scraped[`stockade_delivery_lag_seconds{target="webhook"}`] > 0, true)
+		}
+		check(10_000)
+		s.webhook(url)
+		check(5_000)
+		equal(t, "the webhook's own count", s.hook(hook).Failed, 10_000)
+	})
+}
