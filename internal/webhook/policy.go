@@ -21,6 +21,8 @@ const (
 	// only that many more after each pause, and its backlog stays in the feed, where it costs nothing.
 	downAfter    = 32
 	longestPause = 30 * time.Second
+	// overloadPause throttles a receiver that is overloaded and does not say for how long.
+	overloadPause = time.Second
 )
 
 // answer is how an attempt ended.
@@ -33,6 +35,11 @@ type answer struct {
 
 func (a answer) accepted() bool { return a.failure == "" }
 func (a answer) gone() bool     { return a.status == http.StatusGone }
+
+// overloaded has the statuses after which the specification asks a sender to slow down.
+func (a answer) overloaded() bool {
+	return a.status == http.StatusTooManyRequests || a.status == http.StatusBadGateway || a.status == http.StatusGatewayTimeout
+}
 
 func span(d time.Duration) shop.Time { return shop.Time(d.Microseconds()) }
 
@@ -89,6 +96,9 @@ func (h *hook) note(a answer, first bool, now shop.Time) {
 	case first:
 		if h.failures++; h.failures == 1 {
 			h.failingSince = now
+		}
+		if a.overloaded() {
+			h.pause(overloadPause, now)
 		}
 		if h.down() {
 			h.pause(max(backoff(h.failures/downAfter, longestPause), a.retryAfter), now)

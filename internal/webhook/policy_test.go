@@ -54,6 +54,9 @@ func TestAReceiversStanding(t *testing.T) {
 			h.note(refusal, true, start)
 		}
 	}
+	answers := func(status int, first bool) func(*hook) {
+		return func(h *hook) { h.note(answer{status: status, failure: "refused"}, first, start) }
+	}
 	slowDown := answer{status: http.StatusTooManyRequests, failure: "answered 429", retryAfter: time.Minute}
 	for name, c := range map[string]struct {
 		history func(*hook)
@@ -65,13 +68,17 @@ func TestAReceiversStanding(t *testing.T) {
 				h.note(refusal, attempt == 0, start+shop.Time(attempt)*span(time.Hour))
 			}
 		}},
-		"every new event fails": {history: down, paused: true},
-		"it comes back":         {history: func(h *hook) { down(h); h.note(answer{}, false, start) }},
-		"it asks for a rest":    {history: func(h *hook) { h.note(slowDown, true, start); h.note(answer{}, true, start) }, paused: true},
+		"every new event fails":       {history: down, paused: true},
+		"it comes back":               {history: func(h *hook) { down(h); h.note(answer{}, false, start) }},
+		"it asks for a rest":          {history: func(h *hook) { h.note(slowDown, true, start); h.note(answer{}, true, start) }, paused: true},
+		"it answers 429 alone":        {history: answers(http.StatusTooManyRequests, true), paused: true},
+		"it answers 502":              {history: answers(http.StatusBadGateway, true), paused: true},
+		"it answers 504":              {history: answers(http.StatusGatewayTimeout, true), paused: true},
+		"it answers a retry with 502": {history: answers(http.StatusBadGateway, false)},
 		"it stays down for three days": {
 			history: func(h *hook) { down(h); h.note(refusal, false, start+span(giveUpAfter)) }, paused: true, status: wire.WebhookUnreachable,
 		},
-		"it answers 410": {history: func(h *hook) { h.note(answer{status: http.StatusGone, failure: "gone"}, true, start) }, status: wire.WebhookGone},
+		"it answers 410": {history: answers(http.StatusGone, true), status: wire.WebhookGone},
 	} {
 		var h hook
 		if c.history(&h); (h.pausedUntil > start) != c.paused || h.status != c.status {
