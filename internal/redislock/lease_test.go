@@ -130,3 +130,45 @@ func TestWaitersHearOfAnOutageAndOutliveIt(t *testing.T) {
 		}
 	}
 }
+
+func TestAServerThatCannotKeepLocksIsRefusedAtTheStart(t *testing.T) {
+	t.Parallel()
+	unused, err := daemon.FreePort()
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, primary, _ := strings.Cut(redistest.Start(t).URL, "127.0.0.1:")
+	cluster := redistest.Start(t, "--cluster-enabled", "yes", "--cluster-port", unused, "--dir", t.TempDir())
+	client := cluster.Client()
+	defer client.Close()
+	if err := client.ClusterAddSlotsRange(t.Context(), 0, 16383).Err(); err != nil {
+		t.Fatal(err)
+	}
+	for reason, server := range map[string]*redistest.Server{
+		"CROSSSLOT": cluster,
+		"READONLY":  redistest.Start(t, "--replicaof", "127.0.0.1", primary, "--dir", t.TempDir()),
+		"NOPERM":    redistest.Start(t, "--user", "default", "on", "nopass", "~*", "&*", "+@all", "-@scripting"),
+	} {
+		if _, err := redislock.Open(t.Context(), redislock.Options{URL: server.URL}); err == nil || !strings.Contains(err.Error(), reason) {
+			t.Errorf("the error is %v, want %s", err, reason)
+		}
+	}
+}
+
+// The client sends a script again when its answer is lost.
+func TestTakingALockAgainIsHarmless(t *testing.T) {
+	t.Parallel()
+	locker := open(t, redistest.URL(t), 0)
+	lease := take(t, locker, "a", "b")
+	ctx, cancel := context.WithTimeout(t.Context(), redislock.DefaultLease/2)
+	defer cancel()
+	if err := lease.Take(ctx, "a", "b"); err != nil {
+		t.Fatal(err)
+	}
+	lease.Release()
+	next := locker.NewLease()
+	defer next.Release()
+	if err := next.Take(ctx, "a", "b"); err != nil {
+		t.Fatal(err)
+	}
+}

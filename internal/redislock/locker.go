@@ -48,7 +48,7 @@ type Locker struct {
 	listener sync.WaitGroup
 }
 
-// Open connects to a redis:// or rediss:// URL, and fails unless the server answers.
+// Open connects to a redis:// or rediss:// URL, and fails unless locks work there.
 func Open(ctx context.Context, opts Options) (*Locker, error) {
 	config, err := redis.ParseURL(opts.URL)
 	if err != nil { // its text can quote the password
@@ -61,12 +61,29 @@ func Open(ctx context.Context, opts Options) (*Locker, error) {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	l.releases = l.client.Subscribe(ctx, l.prefix)
-	if _, err := l.releases.ReceiveTimeout(ctx, callTimeout); err != nil {
+	if _, err = l.releases.ReceiveTimeout(ctx, callTimeout); err == nil {
+		err = l.tryOut()
+	}
+	if err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", config.Addr, err), l.Close())
 	}
 	messages := l.releases.Channel()
 	l.listener.Go(func() { l.listen(messages) })
 	return l, nil
+}
+
+// tryOut finds a cluster's node, a replica or a user without scripts now, and not at the first order.
+// All of them accept the subscription.
+func (l *Locker) tryOut() error {
+	lease := l.NewLease()
+	// The braces put the keys in different slots of a cluster.
+	keys := []string{l.prefix + "{a}" + lease.token, l.prefix + "{b}" + lease.token}
+	for _, script := range []*redis.Script{take, renew, release} {
+		if _, err := lease.run(script, keys); err != nil {
+			return fmt.Errorf("it must be a primary outside a cluster, with scripts allowed: %w", err)
+		}
+	}
+	return nil
 }
 
 // Close disconnects. Locks that are still taken end with their leases.

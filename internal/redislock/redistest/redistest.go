@@ -18,13 +18,14 @@ import (
 type Server struct {
 	URL           string
 	program, port string
+	flags         []string
 	process       *daemon.Process
 }
 
-// Start starts a server of the test's own, which it may stop and start.
-func Start(tb testing.TB) *Server {
+// Start starts a server of the test's own, which it may stop and start. The flags are redis-server's.
+func Start(tb testing.TB, flags ...string) *Server {
 	tb.Helper()
-	s := &Server{program: daemon.Find(tb, "redis-server")}
+	s := &Server{program: daemon.Find(tb, "redis-server"), flags: flags}
 	tb.Cleanup(s.Stop)
 	if err := s.Start(); err != nil {
 		tb.Fatal(err)
@@ -40,7 +41,8 @@ func (s *Server) Start() (err error) {
 		}
 		s.URL = "redis://127.0.0.1:" + s.port
 	}
-	process, err := daemon.Start(exec.Command(s.program, "--bind", "127.0.0.1", "--port", s.port, "--save", "", "--appendonly", "no"))
+	flags := append([]string{"--bind", "127.0.0.1", "--port", s.port, "--save", "", "--appendonly", "no"}, s.flags...)
+	process, err := daemon.Start(exec.Command(s.program, flags...))
 	if err != nil {
 		return err
 	}
