@@ -9,7 +9,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strconv"
 	"sync"
 	"testing"
@@ -111,25 +110,5 @@ func (p *Process) Stop(signal os.Signal) {
 	case <-time.After(patience):
 		_ = p.Process.Kill()
 		<-p.Exited
-	}
-}
-
-var exit struct {
-	sync.Mutex
-	cleanups []func()
-}
-
-// AtExit has Main clean up something that a package's tests share.
-func AtExit(cleanup func()) {
-	exit.Lock()
-	defer exit.Unlock()
-	exit.cleanups = append(exit.cleanups, cleanup)
-}
-
-// Main is the TestMain of every package whose tests share a server.
-func Main(m *testing.M) {
-	m.Run()
-	for _, cleanup := range slices.Backward(exit.cleanups) {
-		cleanup()
 	}
 }

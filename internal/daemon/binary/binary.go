@@ -9,35 +9,27 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"sync"
 	"testing"
 
 	"github.com/stockade/stockade/internal/daemon"
 	"github.com/stockade/stockade/internal/server/servertest"
 )
 
-var build = sync.OnceValues(func() (string, error) {
+var built = daemon.Share(func(tb testing.TB) string {
 	folder, err := os.MkdirTemp("", "stockade-binary-")
-	if err != nil {
-		return "", err
-	}
-	daemon.AtExit(func() { _ = os.RemoveAll(folder) })
-	path := filepath.Join(folder, "stockade")
-	if output, err := exec.Command("go", "build", "-o", path, "github.com/stockade/stockade/cmd/stockade").CombinedOutput(); err != nil {
-		return "", fmt.Errorf("%w: %s", err, output)
-	}
-	return path, nil
-})
-
-// Path returns the built command.
-func Path(tb testing.TB) string {
-	tb.Helper()
-	path, err := build()
 	if err != nil {
 		tb.Fatal(err)
 	}
+	tb.Cleanup(func() { _ = os.RemoveAll(folder) })
+	path := filepath.Join(folder, "stockade")
+	if output, err := exec.Command("go", "build", "-o", path, "github.com/stockade/stockade/cmd/stockade").CombinedOutput(); err != nil {
+		tb.Fatalf("%v: %s", err, output)
+	}
 	return path
-}
+})
+
+// Path returns the built command.
+func Path(tb testing.TB) string { return built(tb) }
 
 // Output is how a command ended.
 type Output struct {

@@ -4,23 +4,37 @@
 package dbtest
 
 import (
+	"fmt"
 	"path/filepath"
+	"sync/atomic"
 	"testing"
 
+	"github.com/stockade/stockade/internal/daemon"
 	"github.com/stockade/stockade/internal/db"
 )
 
 // Engines lists the databases that Stockade runs on.
 var Engines = []db.Engine{db.SQLite, db.PostgreSQL, db.MySQL}
 
+var (
+	sharedPostgres = daemon.Share(StartPostgres)
+	sharedMariaDB  = daemon.Share(func(tb testing.TB) *MariaDB { return StartMariaDB(tb) })
+	databases      atomic.Int64
+)
+
 // New returns the location of an empty database, as --db takes it.
 func New(tb testing.TB, engine db.Engine) string {
 	tb.Helper()
+	name := fmt.Sprint("test_", databases.Add(1))
 	switch engine {
 	case db.PostgreSQL:
-		return newPostgresSchema(tb)
+		server := sharedPostgres(tb)
+		must(tb, server.Exec("create schema "+name))
+		return server.URL + "&search_path=" + name
 	case db.MySQL:
-		return newMySQLDatabase(tb)
+		server := sharedMariaDB(tb)
+		must(tb, server.Exec("create database "+name))
+		return server.urlOf(name)
 	default:
 		return filepath.Join(tb.TempDir(), "shop.db")
 	}
@@ -41,13 +55,18 @@ func Each(t *testing.T, test func(t *testing.T, location string)) {
 func Open(tb testing.TB, location string) *db.DB {
 	tb.Helper()
 	database, err := db.Open(tb.Context(), location, db.Options{})
-	if err != nil {
-		tb.Fatal(err)
-	}
+	must(tb, err)
 	tb.Cleanup(func() {
 		if err := database.Close(); err != nil {
 			tb.Error(err)
 		}
 	})
 	return database
+}
+
+func must(tb testing.TB, err error) {
+	tb.Helper()
+	if err != nil {
+		tb.Fatal(err)
+	}
 }

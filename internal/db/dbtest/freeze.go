@@ -37,13 +37,9 @@ type Freezer struct {
 func StartFreezer(tb testing.TB, location string, moment Moment, marker string) *Freezer {
 	tb.Helper()
 	u, err := url.Parse(location)
-	if err != nil {
-		tb.Fatal(err)
-	}
+	must(tb, err)
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		tb.Fatal(err)
-	}
+	must(tb, err)
 	tb.Cleanup(func() { listener.Close() })
 	target := u.Host
 	u.Host = listener.Addr().String()

@@ -25,9 +25,7 @@ func StartMariaDB(tb testing.TB, flags ...string) *MariaDB {
 	tb.Helper()
 	m := &MariaDB{server: server{program: findMySQL(tb)}, flags: flags}
 	tb.Cleanup(m.remove)
-	if err := m.create(); err != nil {
-		tb.Fatal(err)
-	}
+	must(tb, m.create())
 	return m
 }
 
@@ -91,20 +89,4 @@ func (m *MariaDB) Exec(statement string) error {
 	defer pool.Close()
 	_, err = pool.Exec(statement)
 	return err
-}
-
-var sharedMariaDB shared[MariaDB]
-
-func newMySQLDatabase(tb testing.TB) string {
-	tb.Helper()
-	program := findMySQL(tb)
-	m, name := sharedMariaDB.next(tb, func(m *MariaDB) error {
-		m.program = program
-		daemon.AtExit(m.remove)
-		return m.create()
-	})
-	if err := m.Exec("create database " + name); err != nil {
-		tb.Fatal(err)
-	}
-	return m.urlOf(name)
 }

@@ -19,16 +19,10 @@ func StartPostgresPair(tb testing.TB) *PostgresPair {
 	primary := StartPostgres(tb)
 	p := &PostgresPair{Primary: primary, Standby: &Postgres{server{program: primary.program}}}
 	tb.Cleanup(p.Standby.remove)
-	if err := p.Standby.place(); err != nil {
-		tb.Fatal(err)
-	}
+	must(tb, p.Standby.reserveWithURL())
 	p.URL = postgresURL("127.0.0.1:" + p.Standby.port + ",127.0.0.1:" + primary.port)
-	if err := primary.Exec("alter system set synchronous_standby_names = '*'", "select pg_reload_conf()"); err != nil {
-		tb.Fatal(err)
-	}
-	if err := p.cloneStandby(); err != nil {
-		tb.Fatal(err)
-	}
+	must(tb, primary.Exec("alter system set synchronous_standby_names = '*'", "select pg_reload_conf()"))
+	must(tb, p.cloneStandby())
 	return p
 }
 

@@ -29,15 +29,9 @@ func (p *Postgres) StartPgBouncer(tb testing.TB, settings ...string) string {
 	tb.Helper()
 	pooler := &Postgres{server{program: daemon.Find(tb, "pgbouncer")}}
 	tb.Cleanup(pooler.remove)
-	if err := pooler.place(); err != nil {
-		tb.Fatal(err)
-	}
+	must(tb, pooler.reserveWithURL())
 	config := fmt.Appendf(nil, pgBouncerConfig, p.port, pooler.port, strings.Join(settings, "\n"))
-	if err := os.WriteFile(filepath.Join(pooler.folder, "pgbouncer.ini"), config, 0o644); err != nil {
-		tb.Fatal(err)
-	}
-	if err := pooler.start(func() error { return pooler.Exec("select 1") }, "pgbouncer.ini"); err != nil {
-		tb.Fatal(err)
-	}
+	must(tb, os.WriteFile(filepath.Join(pooler.folder, "pgbouncer.ini"), config, 0o644))
+	must(tb, pooler.start(func() error { return pooler.Exec("select 1") }, "pgbouncer.ini"))
 	return pooler.URL
 }

@@ -19,18 +19,14 @@ func StartPostgres(tb testing.TB) *Postgres {
 	tb.Helper()
 	p := &Postgres{server{program: findPostgres(tb)}}
 	tb.Cleanup(p.remove)
-	if err := p.create(); err != nil {
-		tb.Fatal(err)
-	}
+	must(tb, p.create())
 	return p
 }
 
 func findPostgres(tb testing.TB) string {
 	tb.Helper()
 	initdb, err := filepath.EvalSymlinks(daemon.Find(tb, "initdb", "/usr/lib/postgresql/*/bin"))
-	if err != nil {
-		tb.Fatal(err)
-	}
+	must(tb, err)
 	return filepath.Join(filepath.Dir(initdb), "postgres")
 }
 
@@ -42,14 +38,14 @@ func (p *Postgres) tool(name string, args ...string) error {
 	return p.run(filepath.Join(filepath.Dir(p.program), name), args...)
 }
 
-func (p *Postgres) place() error {
+func (p *Postgres) reserveWithURL() error {
 	err := p.reserve("postgres", syscall.SIGQUIT)
 	p.URL = postgresURL("127.0.0.1:" + p.port)
 	return err
 }
 
 func (p *Postgres) create() error {
-	if err := p.place(); err != nil {
+	if err := p.reserveWithURL(); err != nil {
 		return err
 	}
 	if err := p.tool("initdb", "-D", "data", "-A", "trust", "-U", "postgres", "-E", "UTF8", "--locale=C", "--no-sync"); err != nil {
@@ -84,20 +80,4 @@ func (p *Postgres) Await(condition string) error {
 	return p.process.Await(func() error {
 		return p.Exec("do $do$ begin assert " + condition + ", $is$not yet: " + condition + "$is$; end $do$")
 	})
-}
-
-var sharedPostgres shared[Postgres]
-
-func newPostgresSchema(tb testing.TB) string {
-	tb.Helper()
-	program := findPostgres(tb)
-	p, schema := sharedPostgres.next(tb, func(p *Postgres) error {
-		p.program = program
-		daemon.AtExit(p.remove)
-		return p.create()
-	})
-	if err := p.Exec("create schema " + schema); err != nil {
-		tb.Fatal(err)
-	}
-	return p.URL + "&search_path=" + schema
 }

@@ -6,9 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"sync"
-	"sync/atomic"
-	"testing"
 
 	"github.com/stockade/stockade/internal/daemon"
 )
@@ -22,6 +19,7 @@ type server struct {
 	process               *daemon.Process
 }
 
+// reserve gives the server its folder and port.
 func (s *server) reserve(name string, crashSignal os.Signal) (err error) {
 	s.crashSignal = crashSignal
 	if s.folder, err = os.MkdirTemp("", "stockade-"+name+"-"); err != nil {
@@ -72,22 +70,4 @@ func (s *server) remove() {
 		s.Crash()
 	}
 	_ = os.RemoveAll(s.folder) // it is temporary
-}
-
-// shared is the one server of its kind that a package's tests share.
-type shared[S any] struct {
-	server S
-	once   sync.Once
-	err    error
-	names  atomic.Int64
-}
-
-// next returns the server, which the first call creates, and a name that no other test has.
-func (s *shared[S]) next(tb testing.TB, create func(*S) error) (*S, string) {
-	tb.Helper()
-	s.once.Do(func() { s.err = create(&s.server) })
-	if s.err != nil {
-		tb.Fatal(s.err)
-	}
-	return &s.server, fmt.Sprint("test_", s.names.Add(1))
 }

@@ -132,3 +132,17 @@ func TestPoolerThatWouldReachTheUsersTablesIsRefused(t *testing.T) {
 	check(server.StartPgBouncer(t), "unsupported startup parameter")
 	check(server.StartPgBouncer(t, "ignore_startup_parameters = search_path"), `they would use "public"`)
 }
+
+func TestPlaceHasNoPassword(t *testing.T) {
+	for location, want := range map[string]string{
+		"data/shop.db": "data",
+		"postgres://u:secret@db1:5432,db2:5432/shop":  "postgres://db1:5432,db2:5432/shop",
+		"postgres://db/shop?password=se@cret":         "postgres://db/shop",
+		"mysql://u:se@cret@db/shop?ssl-mode=REQUIRED": "mysql://db/shop",
+		"redis://:secret@cache:6379":                  "redis://cache:6379",
+	} {
+		if got := scratch.Place(location); got != want {
+			t.Errorf("the place of %s is %q, want %q", location, got, want)
+		}
+	}
+}

@@ -6,7 +6,6 @@ import (
 	"context"
 	"os"
 	"os/exec"
-	"sync"
 	"testing"
 
 	"github.com/redis/go-redis/v9"
@@ -66,23 +65,7 @@ func (s *Server) Stop() {
 	}
 }
 
-var shared struct {
-	Server
-	once sync.Once
-	err  error
-}
+var shared = daemon.Share(func(tb testing.TB) *Server { return Start(tb) })
 
 // URL returns the address of the server that a package's tests share.
-func URL(tb testing.TB) string {
-	tb.Helper()
-	program := daemon.Find(tb, "redis-server")
-	shared.once.Do(func() {
-		shared.program = program
-		daemon.AtExit(shared.Stop)
-		shared.err = shared.Start()
-	})
-	if shared.err != nil {
-		tb.Fatal(shared.err)
-	}
-	return shared.URL
-}
+func URL(tb testing.TB) string { return shared(tb).URL }
