@@ -32,7 +32,7 @@ func (c *Client) PlaceOrders(ctx context.Context, orders []wire.KeyedOrder) ([]w
 			err = &UnknownError{Err: fmt.Errorf("%d orders got %d results", len(pending), len(response.Results))}
 		}
 		if err != nil && n == 1 {
-			return nil, r.doubt(err)
+			return nil, r.unknownIfStraggling(err)
 		} else if err != nil {
 			break // the earlier results stand, and the others say that they are unknown
 		}

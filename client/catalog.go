@@ -37,7 +37,7 @@ type SKUFilter struct {
 
 // SKUs lists SKUs by id.
 func (c *Client) SKUs(ctx context.Context, f SKUFilter) iter.Seq2[wire.SKU, error] {
-	return list[wire.SKU](ctx, c, "/v1/skus", with(url.Values{"sku": f.SKUs}, map[string]string{"product": f.Product, "q": f.Search}))
+	return list[wire.SKU](ctx, c, "/v1/skus", withFilters(url.Values{"sku": f.SKUs}, map[string]string{"product": f.Product, "q": f.Search}))
 }
 
 // AdjustStock changes what is available, never below 0.
@@ -75,7 +75,7 @@ type ProductFilter struct {
 
 // Products lists products.
 func (c *Client) Products(ctx context.Context, f ProductFilter) iter.Seq2[wire.Product, error] {
-	return list[wire.Product](ctx, c, "/v1/products", with(url.Values{}, map[string]string{"q": f.Search, "sort": f.Sort}))
+	return list[wire.Product](ctx, c, "/v1/products", withFilters(url.Values{}, map[string]string{"q": f.Search, "sort": f.Sort}))
 }
 
 // Like records that a member likes a product. A member counts once.

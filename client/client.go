@@ -12,17 +12,11 @@
 package client
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"net"
 	"net/http"
-	"net/url"
 	"strings"
 	"time"
-
-	"github.com/stockade/stockade/wire"
 )
 
 const (
@@ -80,43 +74,4 @@ func (c *Client) Close() { c.http.CloseIdleConnections() }
 // Ready reports whether the instance can use its database now. It does not retry.
 func (c *Client) Ready(ctx context.Context) error {
 	return c.attempt(ctx, &request{method: http.MethodGet, path: "/readyz"}).err
-}
-
-// UnknownError says that a write may have happened, or may still.
-type UnknownError struct {
-	// Key is the write's idempotency key, if it has one. Repeat the call with it, or pass it to VoidKey.
-	Key string
-	// Err is why the last attempt failed.
-	Err error
-}
-
-func (e *UnknownError) Error() string {
-	if e.Key == "" {
-		return fmt.Sprintf("the outcome is unknown: %v", e.Err)
-	}
-	return fmt.Sprintf("the outcome of idempotency key %q is unknown: %v", e.Key, e.Err)
-}
-
-func (e *UnknownError) Unwrap() error { return e.Err }
-
-// IsUnknown reports whether err leaves it open whether a write happened.
-func IsUnknown(err error) bool {
-	_, unknown := errors.AsType[*UnknownError](err)
-	return unknown
-}
-
-// Code returns the code of the problem in err, or "" if there is none.
-func Code(err error) wire.Code {
-	if problem, ok := errors.AsType[*wire.Problem](err); ok {
-		return problem.Code
-	}
-	return ""
-}
-
-// segment escapes an identifier for a path, where "", "." and ".." would otherwise be syntax.
-func segment(id string) string {
-	if id == "." || id == ".." {
-		return strings.Repeat("%2E", len(id))
-	}
-	return url.PathEscape(cmp.Or(id, " "))
 }

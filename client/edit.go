@@ -30,5 +30,5 @@ func edit[T, B any](ctx context.Context, c *Client, r *request, body B, conditio
 		condition(r)
 	}
 	resource, err := submit[T](ctx, c, r, body)
-	return resource, r.doubt(err)
+	return resource, r.unknownIfStraggling(err)
 }

@@ -27,8 +27,8 @@ func (p Period) query() url.Values {
 	return query
 }
 
-// with adds the filters that are not empty to a query.
-func with(query url.Values, filters map[string]string) url.Values {
+// withFilters adds the filters that are not empty to a query.
+func withFilters(query url.Values, filters map[string]string) url.Values {
 	for name, value := range filters {
 		if value != "" {
 			query.Set(name, value)

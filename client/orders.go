@@ -39,7 +39,7 @@ type OrderFilter struct {
 
 // Orders lists orders, newest first.
 func (c *Client) Orders(ctx context.Context, f OrderFilter) iter.Seq2[wire.Order, error] {
-	query := with(f.query(), map[string]string{"status": string(f.Status)})
+	query := withFilters(f.query(), map[string]string{"status": string(f.Status)})
 	for name, value := range map[string]*string{"member": f.Member, "reference": f.Reference} {
 		if value != nil {
 			query.Set(name, *value)
@@ -53,24 +53,24 @@ func (c *Client) ConfirmOrder(ctx context.Context, id string, confirmation wire.
 	r := &request{method: http.MethodPost, path: orderPath(id) + "/confirm", kind: repeatable}
 	order, err := submit[wire.Order](ctx, c, r, confirmation)
 	if confirmation.Reacquire && Code(err) == wire.OrderExpired {
-		err = r.doubt(err) // stock may come back before the earlier attempt arrives
+		err = r.unknownIfStraggling(err) // stock may come back before the earlier attempt arrives
 	}
 	return order, err
 }
 
 // ExtendHold gives a live hold a new deadline, counted from now.
 func (c *Client) ExtendHold(ctx context.Context, id string, seconds int64) (wire.Order, error) {
-	return act[wire.Order](ctx, c, orderPath(id)+"/extend", wire.ExtendRequest{HoldSeconds: seconds})
+	return postRepeatable[wire.Order](ctx, c, orderPath(id)+"/extend", wire.ExtendRequest{HoldSeconds: seconds})
 }
 
 // ReleaseHold cancels a hold, and never a confirmed order.
 func (c *Client) ReleaseHold(ctx context.Context, id string) (wire.Order, error) {
-	return act[wire.Order](ctx, c, orderPath(id)+"/release", struct{}{})
+	return postRepeatable[wire.Order](ctx, c, orderPath(id)+"/release", struct{}{})
 }
 
 // CancelOrder gives back whatever a held or confirmed order still has.
 func (c *Client) CancelOrder(ctx context.Context, id string) (wire.Order, error) {
-	return act[wire.Order](ctx, c, orderPath(id)+"/cancel", struct{}{})
+	return postRepeatable[wire.Order](ctx, c, orderPath(id)+"/cancel", struct{}{})
 }
 
 // RefundOrder returns units of a confirmed order.

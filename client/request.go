@@ -2,9 +2,7 @@ package client
 
 import (
 	"bytes"
-	"cmp"
 	"context"
-	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -161,78 +159,4 @@ func (c *Client) pause(ctx context.Context, n int, retryAfter time.Duration) boo
 	case <-time.After(retryAfter + backoff/2 + mathrand.N(backoff/2)):
 		return true
 	}
-}
-
-func fetch[T any](ctx context.Context, c *Client, r *request) (resource T, err error) {
-	body, err := c.send(ctx, r)
-	if err != nil {
-		return resource, err
-	}
-	if err = json.Unmarshal(body, &resource); err != nil {
-		err = fmt.Errorf("decoding the answer: %w", err)
-		if r.kind != reads {
-			err = &UnknownError{Key: r.key, Err: err}
-		}
-	}
-	return resource, err
-}
-
-func get[T any](ctx context.Context, c *Client, path string) (T, error) {
-	return fetch[T](ctx, c, &request{method: http.MethodGet, path: path})
-}
-
-func submit[T, B any](ctx context.Context, c *Client, r *request, body B) (resource T, err error) {
-	if r.body, err = json.Marshal(body); err != nil {
-		return resource, err
-	}
-	return fetch[T](ctx, c, r)
-}
-
-// act is a POST that is safe to repeat without a key.
-func act[T, B any](ctx context.Context, c *Client, path string, body B) (T, error) {
-	return submit[T](ctx, c, &request{method: http.MethodPost, path: path, kind: repeatable}, body)
-}
-
-// NewKey returns a random idempotency key.
-func NewKey() string { return rand.Text() }
-
-// create is a POST under an idempotency key. made picks its resource from the answer to a void.
-func create[T, B any](ctx context.Context, c *Client, key, path string, body B, made func(wire.VoidResult) *T) (T, error) {
-	r := &request{method: http.MethodPost, path: path, kind: repeatable, key: cmp.Or(key, NewKey())}
-	resource, err := submit[T](ctx, c, r, body)
-	if err == nil || IsUnknown(err) || !r.straggling {
-		return resource, err
-	}
-	return settle(ctx, c, r.key, err, made)
-}
-
-// settle makes a refusal final. A refusal stores nothing, so an earlier attempt that is still on its
-// way could use the key after it, and make an order that the caller was told does not exist.
-func settle[T any](ctx context.Context, c *Client, key string, refusal error, made func(wire.VoidResult) *T) (none T, _ error) {
-	if code := Code(refusal); code == wire.IdempotencyKeyReused || code == wire.IdempotencyKeyVoided {
-		return none, refusal
-	}
-	result, err := c.VoidKey(ctx, key)
-	if err != nil {
-		return none, &UnknownError{Key: key, Err: err}
-	}
-	if resource := made(result); resource != nil {
-		return *resource, nil
-	}
-	return none, refusal
-}
-
-// VoidKey returns what an idempotency key made, or makes sure that it never makes anything.
-func (c *Client) VoidKey(ctx context.Context, key string) (wire.VoidResult, error) {
-	return act[wire.VoidResult](ctx, c, "/v1/idempotency-keys/"+segment(key)+"/void", struct{}{})
-}
-
-// doubt turns a refusal into an unknown outcome if an earlier attempt, which cannot be voided, could
-// have succeeded in spite of it.
-func (r *request) doubt(err error) error {
-	if err == nil || IsUnknown(err) || !r.straggling {
-		return err
-	}
-	// The refusal is only quoted, so that Code does not report it as the outcome.
-	return &UnknownError{Key: r.key, Err: errors.New("an answer was lost, and the repeat was refused: " + err.Error())}
 }

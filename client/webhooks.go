@@ -12,17 +12,12 @@ import (
 
 func webhookPath(id string) string { return "/v1/webhooks/" + segment(id) }
 
-// once is a POST that has no key, and would do its work again if it were repeated.
-func once[T, B any](ctx context.Context, c *Client, path string, body B) (T, error) {
-	return submit[T](ctx, c, &request{method: http.MethodPost, path: path, kind: unrepeatable}, body)
-}
-
 // CreateWebhook registers a receiver, and returns its secret. VoidKey does not reach its key: to give
 // up on an unknown outcome, repeat the call and delete the webhook.
 func (c *Client) CreateWebhook(ctx context.Context, key string, webhook wire.WebhookRequest) (wire.Webhook, error) {
 	r := &request{method: http.MethodPost, path: "/v1/webhooks", kind: repeatable, key: cmp.Or(key, NewKey())}
 	created, err := submit[wire.Webhook](ctx, c, r, webhook)
-	return created, r.doubt(err)
+	return created, r.unknownIfStraggling(err)
 }
 
 // Webhook returns a webhook, without its secret.
@@ -42,20 +37,20 @@ func (c *Client) DeleteWebhook(ctx context.Context, id string) error {
 	if r.straggling && Code(err) == wire.NotFound {
 		return nil // the attempt whose answer was lost has deleted it
 	}
-	return r.doubt(err)
+	return r.unknownIfStraggling(err)
 }
 
 // RotateWebhookSecret returns the webhook with a new secret.
 func (c *Client) RotateWebhookSecret(ctx context.Context, id string) (wire.Webhook, error) {
-	return once[wire.Webhook](ctx, c, webhookPath(id)+"/rotate", struct{}{})
+	return postOnce[wire.Webhook](ctx, c, webhookPath(id)+"/rotate", struct{}{})
 }
 
 // Deliveries lists a webhook's deliveries that have failed, oldest first. The status may be empty.
 func (c *Client) Deliveries(ctx context.Context, id string, status wire.DeliveryStatus) iter.Seq2[wire.Delivery, error] {
-	return list[wire.Delivery](ctx, c, webhookPath(id)+"/deliveries", with(url.Values{}, map[string]string{"status": string(status)}))
+	return list[wire.Delivery](ctx, c, webhookPath(id)+"/deliveries", withFilters(url.Values{}, map[string]string{"status": string(status)}))
 }
 
 // ReplayDeliveries sends failed deliveries again now, and starts a webhook that had stopped.
 func (c *Client) ReplayDeliveries(ctx context.Context, id string, replay wire.ReplayRequest) (wire.ReplayResult, error) {
-	return once[wire.ReplayResult](ctx, c, webhookPath(id)+"/replay", replay)
+	return postOnce[wire.ReplayResult](ctx, c, webhookPath(id)+"/replay", replay)
 }

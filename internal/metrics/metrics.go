@@ -134,7 +134,7 @@ func (m *Metrics) Request(operation string, code wire.Code, took time.Duration) 
 			code = success
 		}
 		series = &requestSeries{m.requests.WithLabelValues(operation, string(code)), m.latency.WithLabelValues(operation)}
-		m.series.Store(requestKind{operation, kind.code}, series)
+		m.series.Store(kind, series)
 	}
 	series.count.Inc()
 	series.latency.Observe(took.Seconds())

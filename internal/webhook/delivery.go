@@ -9,12 +9,12 @@ import (
 
 // delivery is a row of deliveries.
 type delivery struct {
-	seq                              int64
-	eventID                          string
-	eventType                        wire.EventType
-	attempts, lastStatus             int64
-	dueAt, firstFailedAt, lastFailed shop.Time
-	lastError                        string
+	seq                                int64
+	eventID                            string
+	eventType                          wire.EventType
+	attempts, lastStatus               int64
+	dueAt, firstFailedAt, lastFailedAt shop.Time
+	lastError                          string
 }
 
 var deliveryColumns = db.Columns[delivery]{
@@ -24,7 +24,7 @@ var deliveryColumns = db.Columns[delivery]{
 	db.Int("due_at", func(d *delivery) *shop.Time { return &d.dueAt }),
 	db.Int("attempts", func(d *delivery) *int64 { return &d.attempts }),
 	db.Int("first_failed_at", func(d *delivery) *shop.Time { return &d.firstFailedAt }),
-	db.Int("last_failed_at", func(d *delivery) *shop.Time { return &d.lastFailed }),
+	db.Int("last_failed_at", func(d *delivery) *shop.Time { return &d.lastFailedAt }),
 	db.Int("last_status", func(d *delivery) *int64 { return &d.lastStatus }),
 	db.Text("last_error", func(d *delivery) *string { return &d.lastError }),
 }
@@ -32,7 +32,7 @@ var deliveryColumns = db.Columns[delivery]{
 func (d *delivery) resource() wire.Delivery {
 	resource := wire.Delivery{
 		Seq: d.seq, EventID: d.eventID, Type: d.eventType, Status: wire.DeliveryFailed, Attempts: d.attempts,
-		LastAttemptAt: d.lastFailed.UTC(), LastStatus: d.lastStatus, LastError: d.lastError,
+		LastAttemptAt: d.lastFailedAt.UTC(), LastStatus: d.lastStatus, LastError: d.lastError,
 	}
 	if d.dueAt != 0 {
 		resource.Status, resource.NextAttemptAt = wire.DeliveryRetrying, new(d.dueAt.UTC())

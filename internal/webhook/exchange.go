@@ -32,34 +32,34 @@ func (s *sender) exchange(ctx context.Context, mayTake bool) error {
 		}
 	}
 	renew := time.Since(s.renewed) >= renewEvery
-	var l ledger
+	var rows senderRows
 	var fresh, due []*attempt
 	var was wire.WebhookStatus
 	err := s.db.Write(ctx, func(q db.Querier) (err error) {
-		l, fresh, due = ledger{q: q, holder: s.holder}, nil, nil
-		if l.hook, l.now, err = lockHook(q, s.id); err != nil {
+		rows, fresh, due = senderRows{q: q, holder: s.holder}, nil, nil
+		if rows.hook, rows.now, err = lockHook(q, s.id); err != nil {
 			return err
 		}
-		was = l.hook.status
+		was = rows.hook.status
 		if renew {
-			if err := l.hold(slices.Collect(maps.Keys(s.held)), "holder = ?", s.holder); err != nil {
+			if err := rows.hold(slices.Collect(maps.Keys(s.held)), "holder = ?", s.holder); err != nil {
 				return err
 			}
 		}
-		if err := l.settle(s.finished); err != nil {
+		if err := rows.settle(s.finished); err != nil {
 			return err
 		}
-		if mayTake && l.hook.status == wire.WebhookActive {
-			if fresh, err = l.takeFresh(next); err != nil {
+		if mayTake && rows.hook.status == wire.WebhookActive {
+			if fresh, err = rows.takeFresh(next); err != nil {
 				return err
 			}
 			if s.wantsRetries() {
-				if due, err = l.takeDue(); err != nil {
+				if due, err = rows.takeDue(); err != nil {
 					return err
 				}
 			}
 		}
-		return l.hook.save(q)
+		return rows.hook.save(q)
 	})
 	if err != nil {
 		return err
@@ -67,10 +67,10 @@ func (s *sender) exchange(ctx context.Context, mayTake bool) error {
 	if s.exchanged = time.Now(); renew {
 		s.renewed = s.exchanged
 	}
-	if l.hook.status != was {
-		s.log.Warn("a webhook has stopped, until it is replayed", "webhook", kind.Format(s.id), "status", l.hook.status)
+	if rows.hook.status != was {
+		s.log.Warn("a webhook has stopped, until it is replayed", "webhook", idKind.Format(s.id), "status", rows.hook.status)
 	}
-	return s.adopt(l, fresh, due, mayTake)
+	return s.adopt(rows, fresh, due, mayTake)
 }
 
 // readAhead comes before the transaction, which it would make long.
@@ -86,7 +86,7 @@ func (s *sender) readAhead(ctx context.Context) (next stretch, err error) {
 	if err != nil || !s.wantsFresh() {
 		return next, err
 	}
-	limit := s.take
+	limit := s.takeSize
 	if len(s.hook.types) > 0 {
 		limit = filteredRead
 	}
@@ -96,7 +96,7 @@ func (s *sender) readAhead(ctx context.Context) (next stretch, err error) {
 	}
 	next.from = s.hook.taken
 	for _, event := range events {
-		if len(next.wanted) == s.take {
+		if len(next.wanted) == s.takeSize {
 			break
 		}
 		if next.to = event.Seq; s.hook.wants(event.Type()) {
@@ -109,15 +109,15 @@ func (s *sender) readAhead(ctx context.Context) (next stretch, err error) {
 }
 
 // adopt takes over what a committed exchange has left, and hands the new work to the workers.
-func (s *sender) adopt(l ledger, fresh, due []*attempt, mayTake bool) error {
+func (s *sender) adopt(rows senderRows, fresh, due []*attempt, mayTake bool) error {
 	for _, a := range s.finished {
 		delete(s.held, a.seq)
 	}
-	s.hook, s.paused, s.finished = l.hook, l.hook.pausedUntil > l.now, nil
-	if !mayTake || l.hook.status != wire.WebhookActive {
+	s.hook, s.paused, s.finished = rows.hook, rows.hook.pausedUntil > rows.now, nil
+	if !mayTake || rows.hook.status != wire.WebhookActive {
 		return nil
 	}
-	to, err := l.hook.receiver(l.now)
+	to, err := rows.hook.receiver(rows.now)
 	if err != nil {
 		return err
 	}
@@ -126,7 +126,7 @@ func (s *sender) adopt(l ledger, fresh, due []*attempt, mayTake bool) error {
 		s.moreDue = len(due) == retryTake
 	}
 	if len(fresh) > 0 {
-		s.adjustTake(len(fresh))
+		s.adjustTakeSize(len(fresh))
 	}
 	for queue, attempts := range map[chan *attempt][]*attempt{s.fresh: fresh, s.retry: due} {
 		for _, a := range attempts {
@@ -140,14 +140,14 @@ func (s *sender) adopt(l ledger, fresh, due []*attempt, mayTake bool) error {
 	return nil
 }
 
-func (s *sender) adjustTake(took int) {
+func (s *sender) adjustTakeSize(took int) {
 	switch {
 	case s.hook.down():
-		s.take = smallestTake
+		s.takeSize = smallestTake
 	case time.Since(s.tookAt) > renewEvery:
-		s.take = max(s.take/2, smallestTake)
-	case took == s.take:
-		s.take = min(s.take*2, largestTake)
+		s.takeSize = max(s.takeSize/2, smallestTake)
+	case took == s.takeSize:
+		s.takeSize = min(s.takeSize*2, largestTake)
 	}
 	s.tookAt = time.Now()
 }

@@ -20,7 +20,7 @@ import (
 )
 
 const (
-	kind shop.Kind = "whk"
+	idKind shop.Kind = "whk"
 	// overlap is how long a replaced secret still signs, so that a receiver can switch without a gap.
 	overlap = 24 * 60 * 60 * shop.Second
 	// mostSecrets bounds the signatures on one delivery.
@@ -115,9 +115,14 @@ func (h *hook) resource(q db.Querier, lastSeq int64) (wire.Webhook, error) {
 		return wire.Webhook{}, err
 	}
 	w := wire.Webhook{
-		ID: kind.Format(h.id), URL: target.Redacted(), Types: h.types, Status: h.status,
+		ID: idKind.Format(h.id), URL: target.Redacted(), Types: h.types, Status: h.status,
 		CreatedAt: h.id.Time().UTC(), Backlog: max(lastSeq-h.taken, 0),
 	}
 	w.Retrying, w.Failed, err = countFailures(q, h.id, mostCounted)
 	return w, err
+}
+func (h *hook) withSecret(q db.Querier, lastSeq int64) (wire.Webhook, error) {
+	resource, err := h.resource(q, lastSeq)
+	resource.Secret = h.secrets[0].Text
+	return resource, err
 }

@@ -41,7 +41,8 @@ func (a answer) overloaded() bool {
 	return a.status == http.StatusTooManyRequests || a.status == http.StatusBadGateway || a.status == http.StatusGatewayTimeout
 }
 
-func span(d time.Duration) shop.Time { return shop.Time(d.Microseconds()) }
+// micros is a duration in the unit of the database's clock.
+func micros(d time.Duration) shop.Time { return shop.Time(d.Microseconds()) }
 
 // backoff doubles from firstRetry up to longest, give or take a fifth.
 func backoff(failures int64, longest time.Duration) time.Duration {
@@ -67,16 +68,16 @@ func (d *delivery) fail(a answer, now shop.Time) {
 		d.firstFailedAt = now
 	}
 	d.attempts++
-	d.lastFailed, d.lastStatus, d.lastError = now, int64(a.status), a.failure
-	d.dueAt = now + span(max(backoff(d.attempts, longestRetry), a.retryAfter))
-	if a.gone() || now-d.firstFailedAt >= span(giveUpAfter) {
+	d.lastFailedAt, d.lastStatus, d.lastError = now, int64(a.status), a.failure
+	d.dueAt = now + micros(max(backoff(d.attempts, longestRetry), a.retryAfter))
+	if a.gone() || now-d.firstFailedAt >= micros(giveUpAfter) {
 		d.dueAt = 0
 	}
 }
 
 func (h *hook) down() bool { return h.failures >= downAfter }
 
-func (h *hook) recover() { h.failures, h.failingSince, h.pausedUntil = 0, 0, 0 }
+func (h *hook) forgetFailures() { h.failures, h.failingSince, h.pausedUntil = 0, 0, 0 }
 
 // note updates the receiver's standing. Only first attempts count against it, so that an event that
 // it always refuses holds up no other.
@@ -91,7 +92,7 @@ func (h *hook) note(a answer, first bool, now shop.Time) {
 		return
 	case a.gone():
 		h.status = wire.WebhookGone
-	case h.down() && now-h.failingSince >= span(giveUpAfter):
+	case h.down() && now-h.failingSince >= micros(giveUpAfter):
 		h.status = wire.WebhookUnreachable
 	case first:
 		if h.failures++; h.failures == 1 {
@@ -109,4 +110,6 @@ func (h *hook) note(a answer, first bool, now shop.Time) {
 	}
 }
 
-func (h *hook) pause(d time.Duration, now shop.Time) { h.pausedUntil = max(h.pausedUntil, now+span(d)) }
+func (h *hook) pause(d time.Duration, now shop.Time) {
+	h.pausedUntil = max(h.pausedUntil, now+micros(d))
+}

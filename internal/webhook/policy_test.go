@@ -17,7 +17,7 @@ func TestRetriesBackOffWithJitterForAboutThreeDays(t *testing.T) {
 	ends := map[shop.Time]bool{}
 	for range 100 {
 		var d delivery
-		for now, usual := start, span(firstRetry); ; now, usual = d.dueAt, min(2*usual, span(longestRetry)) {
+		for now, usual := start, micros(firstRetry); ; now, usual = d.dueAt, min(2*usual, micros(longestRetry)) {
 			if d.fail(refusal, now); d.dueAt == 0 {
 				break
 			}
@@ -25,10 +25,10 @@ func TestRetriesBackOffWithJitterForAboutThreeDays(t *testing.T) {
 				t.Fatalf("retry %d comes after %d µs, want about %d", d.attempts, wait, usual)
 			}
 		}
-		if lasted := d.lastFailed - start; lasted < span(72*time.Hour) || lasted > span(80*time.Hour) {
+		if lasted := d.lastFailedAt - start; lasted < micros(72*time.Hour) || lasted > micros(80*time.Hour) {
 			t.Fatalf("gave up after %d µs", lasted)
 		}
-		ends[d.lastFailed] = true
+		ends[d.lastFailedAt] = true
 	}
 	if len(ends) < 90 {
 		t.Errorf("100 deliveries had %d schedules", len(ends))
@@ -65,7 +65,7 @@ func TestAReceiversStanding(t *testing.T) {
 	}{
 		"one event always fails": {history: func(h *hook) {
 			for attempt := range 100 {
-				h.note(refusal, attempt == 0, start+shop.Time(attempt)*span(time.Hour))
+				h.note(refusal, attempt == 0, start+shop.Time(attempt)*micros(time.Hour))
 			}
 		}},
 		"every new event fails":       {history: down, paused: true},
@@ -76,7 +76,7 @@ func TestAReceiversStanding(t *testing.T) {
 		"it answers 504":              {history: answers(http.StatusGatewayTimeout, true), paused: true},
 		"it answers a retry with 502": {history: answers(http.StatusBadGateway, false)},
 		"it stays down for three days": {
-			history: func(h *hook) { down(h); h.note(refusal, false, start+span(giveUpAfter)) }, paused: true, status: wire.WebhookUnreachable,
+			history: func(h *hook) { down(h); h.note(refusal, false, start+micros(giveUpAfter)) }, paused: true, status: wire.WebhookUnreachable,
 		},
 		"it answers 410": {history: answers(http.StatusGone, true), status: wire.WebhookGone},
 	} {

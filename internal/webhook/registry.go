@@ -1,14 +1,9 @@
 package webhook
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"slices"
 	"strconv"
-
-	"github.com/go-json-experiment/json"
 
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/outbox"
@@ -29,96 +24,9 @@ func NewRegistry(database *db.DB, feed *outbox.Feed, guard Guard) *Registry {
 	return &Registry{db: database, feed: feed, guard: guard}
 }
 
-// Create registers a receiver for the events that commit from now on. The answer has its secret. The
-// idempotency key is optional, and lasts as long as the webhook.
-func (r *Registry) Create(ctx context.Context, key string, body wire.WebhookRequest) (created wire.Webhook, err error) {
-	wanted, err := r.check(ctx, key, body)
-	if err != nil {
-		return created, err
-	}
-	// Events that are still without a number are from before.
-	before, err := r.feed.Number(ctx)
-	if err != nil {
-		return created, err
-	}
-	err = r.db.Write(ctx, func(q db.Querier) error {
-		ends, err := outbox.Lock(q)
-		if err != nil {
-			return err
-		}
-		wanted.taken = max(before.Last, ends.Pruned)
-		h, err := insertHook(q, wanted)
-		if err == nil {
-			created, err = h.withSecret(q, ends.Last)
-		}
-		return err
-	})
-	return created, err
-}
-
-func (r *Registry) check(ctx context.Context, key string, body wire.WebhookRequest) (h hook, err error) {
-	if key != "" {
-		if h.key, err = shop.IdempotencyKey(key); err != nil {
-			return h, err
-		}
-	}
-	target, err := parseURL(body.URL)
-	if err != nil {
-		return h, err
-	}
-	for i, t := range body.Types {
-		if !slices.Contains(wire.EventTypes, t) {
-			return h, wire.Invalidf(fmt.Sprintf("types[%d]", i), "must be one of %v", wire.EventTypes)
-		}
-	}
-	h.url, h.types, h.status = target.String(), slices.Compact(slices.Sorted(slices.Values(body.Types))), wire.WebhookActive
-	return h, r.guard.checkHost(ctx, target.Hostname())
-}
-
-// insertHook returns the new webhook, or the one that its key has made. The feed's lock guards both checks.
-func insertHook(q db.Querier, h hook) (*hook, error) {
-	others, err := selectAll(q, hookColumns, "webhooks")
-	if err != nil {
-		return nil, err
-	}
-	for _, other := range others {
-		switch {
-		case h.key == "" || other.key != h.key:
-		case other.url == h.url && slices.Equal(other.types, h.types):
-			return other, nil
-		default:
-			return nil, wire.Problemf(wire.IdempotencyKeyReused, "This Idempotency-Key has made another webhook. Use a new key.")
-		}
-	}
-	if len(others) >= wire.MaxWebhooks {
-		problem := wire.Problemf(wire.InvalidRequest, "The limit is %d webhooks. Delete one first.", wire.MaxWebhooks)
-		problem.Limit = new(int64(wire.MaxWebhooks))
-		return nil, problem
-	}
-	now, err := q.Now()
-	if err != nil {
-		return nil, err
-	}
-	h.id = shop.FirstID(shop.Time(now))
-	h.rotate(shop.Time(now))
-	types, _ := json.Marshal(h.types) // they are known ones
-	_, err = q.Exec("insert into webhooks ("+hookColumns.Names()+") values (?, ?, ?, ?, '[]', 'active', 0, 0, 0, 0)",
-		int64(h.id), h.key, h.url, string(types))
-	if err != nil {
-		return nil, err
-	}
-	return &h, h.save(q)
-}
-
-func (h *hook) withSecret(q db.Querier, lastSeq int64) (wire.Webhook, error) {
-	resource, err := h.resource(q, lastSeq)
-	resource.Secret = h.secrets[0].Text
-	return resource, err
-}
-
 // List returns the webhooks, oldest first.
 func (r *Registry) List(ctx context.Context, paging query.Paging) (wire.Page[wire.Webhook], error) {
-	return pageOf(ctx, r, paging, kind, hookColumns, "webhooks where id > ? order by id", nil,
+	return pageOf(ctx, r, paging, idKind, hookColumns, "webhooks where id > ? order by id", nil,
 		func(h *hook) int64 { return int64(h.id) },
 		func(q db.Querier, h *hook) (wire.Webhook, error) { return h.resource(q, r.feed.Known().Last) })
 }
@@ -194,7 +102,7 @@ func (r *Registry) Replay(ctx context.Context, id string, body wire.ReplayReques
 			return shop.NotFound("failed delivery", strconv.FormatInt(*body.Seq, 10))
 		}
 		h.status, h.taken = wire.WebhookActive, max(h.taken, ends.Pruned)
-		h.recover()
+		h.forgetFailures()
 		return h.save(q)
 	})
 	return result, err
@@ -217,7 +125,7 @@ func (r *Registry) change(ctx context.Context, id string, do func(db.Querier, *h
 
 // parseID returns 0, which no webhook has, for what is not an id.
 func parseID(text string) shop.ID {
-	if id, ok := kind.Parse(text); ok {
+	if id, ok := idKind.Parse(text); ok {
 		return id
 	}
 	return 0
@@ -228,44 +136,4 @@ func orNotFound(err error, id string) error {
 		return shop.NotFound("webhook", id)
 	}
 	return err
-}
-
-// pageOf lists rows by a rising integer key, which is the last argument of from.
-func pageOf[R, T any](
-	ctx context.Context, r *Registry, paging query.Paging, list shop.Kind, columns db.Columns[R], from string, args []any,
-	key func(*R) int64, resource func(db.Querier, *R) (T, error),
-) (wire.Page[T], error) {
-	page := wire.Page[T]{Items: []T{}}
-	limit := cmp.Or(paging.Limit, wire.DefaultPageSize)
-	after, ok := list.Parse(paging.Cursor)
-	if !ok && paging.Cursor != "" {
-		return page, wire.Invalidf("cursor", "is not one that this list returned")
-	}
-	err := r.db.Read(ctx, func(q db.Querier) error {
-		rows, err := selectAll(q, columns, from+" limit ?", append(args, int64(after), limit+1)...)
-		if err != nil {
-			return err
-		}
-		if len(rows) > limit {
-			rows, page.NextCursor = rows[:limit], new(list.Format(shop.ID(key(rows[limit-1]))))
-		}
-		for _, row := range rows {
-			item, err := resource(q, row)
-			if err != nil {
-				return err
-			}
-			page.Items = append(page.Items, item)
-		}
-		return nil
-	})
-	return page, err
-}
-
-func selectAll[R any](q db.Querier, columns db.Columns[R], from string, args ...any) (rows []*R, err error) {
-	err = q.Each(func(from db.Row) error {
-		row, err := columns.Decode(from)
-		rows = append(rows, row)
-		return err
-	}, "select "+columns.Names()+" from "+from, args...)
-	return rows, err
 }

@@ -24,7 +24,7 @@ const (
 	smallestTake, largestTake = downAfter, 1024
 	retryTake                 = 256
 
-	step = 20 * time.Millisecond
+	tick = 20 * time.Millisecond
 	// settleEvery lets answers gather, so that one commit records many.
 	settleEvery = 200 * time.Millisecond
 	// lease is how soon a dead instance's deliveries are taken over. A live one renews it.
@@ -44,7 +44,7 @@ type attempt struct {
 	pruned bool
 }
 
-func (a *attempt) over() bool { return a.pruned || (a.answer != nil && a.answer.accepted()) }
+func (a *attempt) needsNoRetry() bool { return a.pruned || (a.answer != nil && a.answer.accepted()) }
 
 // sender serves one webhook on one instance, for as long as it has work.
 type sender struct {
@@ -63,7 +63,7 @@ type sender struct {
 	paused   bool
 	held     map[int64]bool
 	finished []*attempt
-	take     int
+	takeSize int
 	// moreDue says that the last exchange left due retries behind.
 	moreDue                    bool
 	exchanged, renewed, tookAt time.Time
@@ -72,7 +72,7 @@ type sender struct {
 func newSender(d *dispatcher, id shop.ID) *sender {
 	const freshRoom, retryRoom = 2 * largestTake, 2 * retryTake
 	return &sender{
-		dispatcher: d, id: id, holder: 1 + rand.Int64N(math.MaxInt64), held: map[int64]bool{}, take: smallestTake,
+		dispatcher: d, id: id, holder: 1 + rand.Int64N(math.MaxInt64), held: map[int64]bool{}, takeSize: smallestTake,
 		fresh: make(chan *attempt, freshRoom), retry: make(chan *attempt, retryRoom),
 		// No worker ever waits on done: it has room for full queues that are filled again meanwhile.
 		done: make(chan *attempt, 2*(freshRoom+retryRoom)),
@@ -105,10 +105,10 @@ func (s *sender) run(ctx context.Context) {
 }
 
 func (s *sender) loop(ctx context.Context) {
-	trouble := background.Trouble{Log: s.log.With("webhook", kind.Format(s.id)), Doing: "record webhook deliveries"}
+	trouble := background.Trouble{Log: s.log.With("webhook", idKind.Format(s.id)), Doing: "record webhook deliveries"}
 	for rest := time.Duration(0); background.Pause(ctx, rest); {
 		s.collect()
-		if rest = step; !s.needsExchange() {
+		if rest = tick; !s.needsExchange() {
 			if len(s.held) == 0 {
 				return
 			}
@@ -145,7 +145,7 @@ func (s *sender) wantsFresh() bool {
 	case s.hook.down():
 		return len(s.held) == 0 || (len(s.fresh) == 0 && time.Since(s.tookAt) >= renewEvery)
 	}
-	return len(s.fresh) <= s.take/2
+	return len(s.fresh) <= s.takeSize/2
 }
 
 func (s *sender) wantsRetries() bool { return len(s.retry) < retryWorkers }

@@ -206,8 +206,8 @@ func TestLongPollEndsWithItsWaitOrAShutdown(t *testing.T) {
 }
 
 func TestAnIdleInstanceCommitsNothing(t *testing.T) {
-	location, broker := sqlite(t), startNATS(t)
-	s := start(t, server.Config{DB: location, WebhookAllow: loopback, NATS: broker.options(), Retention: time.Hour}).stock("tee")
+	location, nats := sqlite(t), startNATS(t)
+	s := start(t, server.Config{DB: location, WebhookAllow: loopback, NATS: nats.options(), Retention: time.Hour}).stock("tee")
 	s.webhook(listen(t, nil).URL)
 	s.order()
 	eventually(t, "all is delivered", func() bool {
@@ -252,13 +252,6 @@ func TestFeedGoesOnAfterADumpAndRestore(t *testing.T) {
 	}
 	equal(t, "the unnumbered event", after[3].ID, "evt_late")
 	equal(t, "the new event", orderIn(t, after[4]).ID, order.ID)
-}
-
-func run(tb testing.TB, command *exec.Cmd) {
-	tb.Helper()
-	if output, err := command.CombinedOutput(); err != nil {
-		tb.Fatalf("%s: %v\n%s", command, err, output)
-	}
 }
 
 func TestOneReadNumbersABacklogOfAnySize(t *testing.T) {

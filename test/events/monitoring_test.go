@@ -16,13 +16,6 @@ import (
 
 const monitoring = "../../deploy/monitoring/"
 
-func read(tb testing.TB, path string) string {
-	tb.Helper()
-	text, err := os.ReadFile(path)
-	must(tb, err)
-	return string(text)
-}
-
 // exercised returns an instance that has every metric.
 func exercised(t *testing.T) shop {
 	s := linked(t, sqlite(t), startNATS(t)).stock("tee")

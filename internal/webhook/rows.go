@@ -9,8 +9,8 @@ import (
 	"github.com/stockade/stockade/internal/shop"
 )
 
-// ledger changes one sender's rows, in a transaction that has locked the webhook.
-type ledger struct {
+// senderRows changes one sender's rows, in a transaction that has locked the webhook.
+type senderRows struct {
 	q      db.Querier
 	hook   *hook
 	holder int64
@@ -18,8 +18,8 @@ type ledger struct {
 }
 
 // among returns the condition for the webhook's rows with these seqs, after the arguments given.
-func (l ledger) among(seqs []int64, args ...any) (string, []any) {
-	args = append(args, int64(l.hook.id))
+func (r senderRows) among(seqs []int64, args ...any) (string, []any) {
+	args = append(args, int64(r.hook.id))
 	for _, seq := range seqs {
 		args = append(args, seq)
 	}
@@ -27,21 +27,21 @@ func (l ledger) among(seqs []int64, args ...any) (string, []any) {
 }
 
 // hold starts a new lease on the rows that meet the condition.
-func (l ledger) hold(seqs []int64, condition string, arg int64) error {
+func (r senderRows) hold(seqs []int64, condition string, arg int64) error {
 	if len(seqs) == 0 {
 		return nil
 	}
-	among, args := l.among(seqs, l.holder, int64(l.now+span(lease)), arg)
-	_, err := l.q.Exec("update deliveries set holder = ?, due_at = ? where "+condition+" and "+among, args...)
+	among, args := r.among(seqs, r.holder, int64(r.now+micros(lease)), arg)
+	_, err := r.q.Exec("update deliveries set holder = ?, due_at = ? where "+condition+" and "+among, args...)
 	return err
 }
 
 // settle replaces the rows as a set, so that a thousand failures take no more round trips than one.
-func (l ledger) settle(finished []*attempt) error {
+func (r senderRows) settle(finished []*attempt) error {
 	if len(finished) == 0 {
 		return nil
 	}
-	mine, err := l.stillHeld(finished)
+	mine, err := r.stillHeld(finished)
 	if err != nil {
 		return err
 	}
@@ -49,15 +49,15 @@ func (l ledger) settle(finished []*attempt) error {
 	var handedBack []delivery
 	for _, a := range finished {
 		if a.answer != nil {
-			l.hook.note(*a.answer, a.attempts == 0, l.now)
+			r.hook.note(*a.answer, a.attempts == 0, r.now)
 		}
 		switch {
-		case a.over():
+		case a.needsNoRetry():
 			removed = append(removed, a.seq)
 		case mine[a.seq]:
 			d := a.delivery
-			if d.dueAt = l.now; a.answer != nil {
-				d.fail(*a.answer, l.now)
+			if d.dueAt = r.now; a.answer != nil {
+				d.fail(*a.answer, r.now)
 			}
 			removed, handedBack = append(removed, a.seq), append(handedBack, d)
 		}
@@ -65,18 +65,18 @@ func (l ledger) settle(finished []*attempt) error {
 	if len(removed) == 0 {
 		return nil
 	}
-	among, args := l.among(removed)
-	if err := l.q.Delete("deliveries", among, args...); err != nil {
+	among, args := r.among(removed)
+	if err := r.q.Delete("deliveries", among, args...); err != nil {
 		return err
 	}
-	return l.insert(handedBack, 0)
+	return r.insert(handedBack, 0)
 }
 
 // stillHeld returns which of the unfinished deliveries no other instance, and no replay, has taken since.
-func (l ledger) stillHeld(attempts []*attempt) (map[int64]bool, error) {
+func (r senderRows) stillHeld(attempts []*attempt) (map[int64]bool, error) {
 	var seqs []int64
 	for _, a := range attempts {
-		if !a.over() {
+		if !a.needsNoRetry() {
 			seqs = append(seqs, a.seq)
 		}
 	}
@@ -84,23 +84,23 @@ func (l ledger) stillHeld(attempts []*attempt) (map[int64]bool, error) {
 	if len(seqs) == 0 {
 		return mine, nil
 	}
-	among, args := l.among(seqs, l.holder)
-	return mine, l.q.Each(func(row db.Row) error {
+	among, args := r.among(seqs, r.holder)
+	return mine, r.q.Each(func(row db.Row) error {
 		mine[row.Int(0)] = true
 		return nil
 	}, "select seq from deliveries where holder = ? and "+among, args...)
 }
 
-func (l ledger) insert(deliveries []delivery, holder int64) error {
+func (r senderRows) insert(deliveries []delivery, holder int64) error {
 	// Every database limits a statement's arguments.
 	for chunk := range slices.Chunk(deliveries, largestTake) {
 		var args []any
 		for _, d := range chunk {
-			args = append(args, int64(l.hook.id), holder, d.seq, d.eventID, string(d.eventType), int64(d.dueAt),
-				d.attempts, int64(d.firstFailedAt), int64(d.lastFailed), d.lastStatus, d.lastError)
+			args = append(args, int64(r.hook.id), holder, d.seq, d.eventID, string(d.eventType), int64(d.dueAt),
+				d.attempts, int64(d.firstFailedAt), int64(d.lastFailedAt), d.lastStatus, d.lastError)
 		}
 		rows := strings.Repeat(", ("+db.Marks(len(args)/len(chunk))+")", len(chunk))[1:]
-		if _, err := l.q.Exec("insert into deliveries (webhook, holder, "+deliveryColumns.Names()+") values"+rows, args...); err != nil {
+		if _, err := r.q.Exec("insert into deliveries (webhook, holder, "+deliveryColumns.Names()+") values"+rows, args...); err != nil {
 			return err
 		}
 	}
@@ -108,22 +108,22 @@ func (l ledger) insert(deliveries []delivery, holder int64) error {
 }
 
 // takeFresh takes nothing if another instance was first, or the receiver has been paused meanwhile.
-func (l ledger) takeFresh(next stretch) ([]*attempt, error) {
-	if next.to == 0 || next.from != l.hook.taken || l.hook.pausedUntil > l.now {
+func (r senderRows) takeFresh(next stretch) ([]*attempt, error) {
+	if next.to == 0 || next.from != r.hook.taken || r.hook.pausedUntil > r.now {
 		return nil, nil
 	}
-	l.hook.taken = next.to
+	r.hook.taken = next.to
 	rows := make([]delivery, len(next.wanted))
 	for i, a := range next.wanted {
 		rows[i] = a.delivery
-		rows[i].dueAt = l.now + span(lease)
+		rows[i].dueAt = r.now + micros(lease)
 	}
-	return next.wanted, l.insert(rows, l.holder)
+	return next.wanted, r.insert(rows, r.holder)
 }
 
-func (l ledger) takeDue() ([]*attempt, error) {
-	rows, err := selectAll(l.q, deliveryColumns, "deliveries where webhook = ? and due_at between 1 and ? order by due_at limit ?",
-		int64(l.hook.id), int64(l.now), retryTake)
+func (r senderRows) takeDue() ([]*attempt, error) {
+	rows, err := selectAll(r.q, deliveryColumns, "deliveries where webhook = ? and due_at between 1 and ? order by due_at limit ?",
+		int64(r.hook.id), int64(r.now), retryTake)
 	if err != nil {
 		return nil, err
 	}
@@ -133,5 +133,5 @@ func (l ledger) takeDue() ([]*attempt, error) {
 	for i, row := range rows {
 		due[i], seqs[i] = &attempt{delivery: *row}, row.seq
 	}
-	return due, l.hold(seqs, "due_at <= ?", int64(l.now))
+	return due, r.hold(seqs, "due_at <= ?", int64(r.now))
 }
