@@ -6,7 +6,6 @@ import (
 	"context"
 	"os"
 	"os/exec"
-	"sync"
 	"testing"
 
 	"github.com/redis/go-redis/v9"
@@ -18,13 +17,14 @@ import (
 type Server struct {
 	URL           string
 	program, port string
+	flags         []string
 	process       *daemon.Process
 }
 
-// Start starts a server of the test's own, which it may stop and start.
-func Start(tb testing.TB) *Server {
+// Start starts a server of the test's own, which it may stop and start. The flags are redis-server's.
+func Start(tb testing.TB, flags ...string) *Server {
 	tb.Helper()
-	s := &Server{program: daemon.Find(tb, "redis-server")}
+	s := &Server{program: daemon.Find(tb, "redis-server"), flags: flags}
 	tb.Cleanup(s.Stop)
 	if err := s.Start(); err != nil {
 		tb.Fatal(err)
@@ -40,7 +40,8 @@ func (s *Server) Start() (err error) {
 		}
 		s.URL = "redis://127.0.0.1:" + s.port
 	}
-	process, err := daemon.Start(exec.Command(s.program, "--bind", "127.0.0.1", "--port", s.port, "--save", "", "--appendonly", "no"))
+	flags := append([]string{"--bind", "127.0.0.1", "--port", s.port, "--save", "", "--appendonly", "no"}, s.flags...)
+	process, err := daemon.Start(exec.Command(s.program, flags...))
 	if err != nil {
 		return err
 	}
@@ -64,23 +65,7 @@ func (s *Server) Stop() {
 	}
 }
 
-var shared struct {
-	Server
-	once sync.Once
-	err  error
-}
+var shared = daemon.Share(func(tb testing.TB) *Server { return Start(tb) })
 
 // URL returns the address of the server that a package's tests share.
-func URL(tb testing.TB) string {
-	tb.Helper()
-	program := daemon.Find(tb, "redis-server")
-	shared.once.Do(func() {
-		shared.program = program
-		daemon.AtExit(shared.Stop)
-		shared.err = shared.Start()
-	})
-	if shared.err != nil {
-		tb.Fatal(shared.err)
-	}
-	return shared.URL
-}
+func URL(tb testing.TB) string { return shared(tb).URL }
