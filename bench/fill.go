@@ -157,7 +157,7 @@ func (f *filler) describeSome() {
 	service := ops.New(f.db, f.engine)
 	_, err := service.EditMember(f.ctx, member(0), put, wire.MemberFields{Name: wire.Set("First member")})
 	for i := 0; i < min(f.shop.skus, 100*skusPerProduct) && err == nil; i += skusPerProduct {
-		_, err = service.SetLike(f.ctx, product(i), member(0), true)
+		_, err = service.SetLike(product(i), member(0), true)
 	}
 	f.err = cmp.Or(f.err, err)
 }

@@ -21,7 +21,7 @@ func catalogRoutes(s *ops.Service) []route {
 	}
 	setLike := func(liked bool) func(*call, noBody) (wire.Likes, error) {
 		return func(c *call, _ noBody) (wire.Likes, error) {
-			return s.SetLike(c.ctx, c.path("id"), c.path("member"), liked)
+			return s.SetLike(c.path("id"), c.path("member"), liked)
 		}
 	}
 	return tagged("Catalog", slices.Concat(skus.routes(), []route{

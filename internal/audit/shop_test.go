@@ -53,7 +53,7 @@ func trade(t *testing.T, s *ops.Service) {
 		must(s.AdjustPoints(ctx, call(), member, wire.PointsAdjustment{Delta: 5000}))
 		must(s.ClaimCoupon(ctx, call(), "ten", wire.ClaimRequest{Member: member}))
 		must(s.ClaimCoupon(ctx, call(), "ten", wire.ClaimRequest{Member: member}))
-		must(s.SetLike(ctx, "shirt", member, true))
+		must(s.SetLike("shirt", member, true))
 	}
 
 	place := func(reference, member, coupon string, hold *int64) string {

@@ -54,15 +54,23 @@ func (d *DB) Snapshot(ctx context.Context, do func(Querier) error) error {
 	})
 }
 
-// writeAttempts bounds how often a plain write that lost a race runs again.
-const writeAttempts = 20
+// Retry runs a transaction outside the cycle again while it loses races, a bounded number of times.
+func Retry(transaction func() error) (err error) {
+	const attempts = 20
+	for range attempts {
+		if err = transaction(); !errors.Is(err, ErrConflict) && !errors.Is(err, ErrDeadlock) {
+			break
+		}
+	}
+	return err
+}
 
 // Write runs a transaction outside the cycle. If it loses a race, or do returns ErrConflict, do runs again.
-func (d *DB) Write(ctx context.Context, do func(Querier) error) (err error) {
+func (d *DB) Write(ctx context.Context, do func(Querier) error) error {
 	ctx, cancel := context.WithTimeout(ctx, deadline)
 	defer cancel()
-	for range writeAttempts {
-		err = d.withConn(ctx, d.writers, d.writeSlots, func(conn *sql.Conn) error {
+	return Retry(func() error {
+		return d.withConn(ctx, d.writers, d.writeSlots, func(conn *sql.Conn) error {
 			return d.transact(ctx, conn, true, func(q Querier) error {
 				if err := checkSchema(q); err != nil {
 					return err
@@ -70,11 +78,7 @@ func (d *DB) Write(ctx context.Context, do func(Querier) error) (err error) {
 				return do(q)
 			})
 		})
-		if !errors.Is(err, ErrConflict) && !errors.Is(err, ErrDeadlock) {
-			break
-		}
-	}
-	return err
+	})
 }
 
 func (d *DB) transact(ctx context.Context, conn *sql.Conn, write bool, do func(Querier) error) error {

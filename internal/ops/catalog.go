@@ -41,12 +41,15 @@ func (s *Service) EditProduct(ctx context.Context, id string, how shop.Edit, fie
 }
 
 // SetLike records whether a member likes a product.
-func (s *Service) SetLike(ctx context.Context, product, member string, liked bool) (wire.Likes, error) {
+func (s *Service) SetLike(product, member string, liked bool) (wire.Likes, error) {
 	product, badProduct := shop.Identifier("id", product)
 	member, badMember := shop.Identifier("member", member)
 	if err := cmp.Or(badProduct, badMember); err != nil {
 		return wire.Likes{}, err
 	}
-	likes, err := store.SetLike(ctx, s.db, product, member, liked)
+	likes, err := s.likes.do(store.LikeChange{Like: store.Like{Member: member, Product: product}, Liked: liked})
+	if likes == store.NoSuchProduct {
+		return wire.Likes{}, shop.NotFound("product", product)
+	}
 	return wire.Likes{Product: product, Member: member, Liked: liked, Likes: likes}, err
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/stockade/stockade/internal/engine"
 	"github.com/stockade/stockade/internal/query"
 	"github.com/stockade/stockade/internal/shop"
+	"github.com/stockade/stockade/internal/store"
 	"github.com/stockade/stockade/wire"
 )
 
@@ -23,13 +24,18 @@ type Service struct {
 	*query.Reader
 	db     *db.DB
 	engine *engine.Engine
+	likes  *gatherer[store.LikeChange, int64]
 	// Observe, if set before the first call, is told how each order and each claim was answered. The error is nil for a success.
 	Observe func(kind shop.Kind, replayed bool, err error)
 }
 
 // New returns the operations that run on the engine and its database.
 func New(database *db.DB, e *engine.Engine) *Service {
-	return &Service{Reader: query.NewReader(database), db: database, engine: e}
+	// A group serves many callers, so none of their contexts may end it.
+	likes := newGatherer(func(changes []store.LikeChange) ([]int64, error) {
+		return store.SetLikes(context.Background(), database, changes)
+	})
+	return &Service{Reader: query.NewReader(database), db: database, engine: e, likes: likes}
 }
 
 // Call is who asks, and under which idempotency key if the operation needs one.

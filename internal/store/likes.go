@@ -2,52 +2,147 @@ package store
 
 import (
 	"context"
+	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/shop"
+	"github.com/stockade/stockade/internal/workset"
 )
 
-// SetLike records whether a member likes a product, outside the cycle, and returns the product's likes.
-// The counter moves only with the member's own row, so a member counts once.
-func SetLike(ctx context.Context, database *db.DB, product, member string, liked bool) (likes int64, err error) {
-	err = database.Write(ctx, func(q db.Querier) error {
-		if found, err := q.Int("select count(*) from products where id = ?", product); err != nil {
-			return err
-		} else if found == 0 {
-			return shop.NotFound("product", product)
-		}
-		change := unlike
-		if liked {
-			change = like
-		}
-		if err := change(q, product, member); err != nil {
-			return err
-		}
-		likes, err = q.Int("select likes from like_counts where product = ?", product)
-		return err
+// Like is a member's like of a product.
+type Like struct{ Member, Product string }
+
+// LikeChange gives a like, or takes it back.
+type LikeChange struct {
+	Like
+	Liked bool
+}
+
+// NoSuchProduct stands for the likes of a product that does not exist.
+const NoSuchProduct = -1
+
+type likeRow struct {
+	Like
+	createdAt shop.Time
+}
+
+type likeCount struct {
+	product string
+	likes   int64
+}
+
+var likeKeys = pairKeys(func(l Like) (string, string) { return l.Member, l.Product })
+
+var likes = newTable(layout[Like, likeRow]{
+	name: "likes", keys: likeKeys, keyOf: func(l *likeRow) Like { return l.Like },
+	key: db.Columns[likeRow]{
+		db.Text("member_id", func(l *likeRow) *string { return &l.Member }),
+		db.Text("product", func(l *likeRow) *string { return &l.Product }),
+	},
+	terms: db.Columns[likeRow]{db.Int("created_at", func(l *likeRow) *shop.Time { return &l.createdAt })},
+})
+
+var likeCounts = newTable(layout[string, likeCount]{
+	name: "like_counts", keys: textKeys, keyOf: func(c *likeCount) string { return c.product },
+	key:   db.Columns[likeCount]{db.Text("product", func(c *likeCount) *string { return &c.product })},
+	state: db.Columns[likeCount]{db.Int("likes", func(c *likeCount) *int64 { return &c.likes })},
+})
+
+// SetLikes makes the changes in their order, in one transaction outside the cycle. It returns the
+// product's likes after each. A product's count is locked, and guards its likes.
+func SetLikes(ctx context.Context, database *db.DB, changes []LikeChange) (after []int64, err error) {
+	err = db.Retry(func() error {
+		return database.Batch(ctx, db.BatchOptions{LockWait: db.LockWait}, func(batch db.Batch) error {
+			l, err := loadLikes(batch, changes)
+			if err != nil {
+				return err
+			}
+			after = l.apply(changes)
+			return l.commit(batch)
+		})
 	})
-	return likes, err
+	return after, err
 }
 
-// like may lose either insert to a twin. That is a conflict, and the next run finds the row.
-func like(q db.Querier, product, member string) error {
-	if already, err := q.Int("select count(*) from likes where member_id = ? and product = ?", member, product); err != nil || already > 0 {
-		return err
-	}
-	if _, err := q.Exec("insert into likes (member_id, product, created_at) values (?, ?, $NOW)", member, product); err != nil {
-		return err
-	}
-	counted, err := q.Exec("update like_counts set likes = likes + 1 where product = ?", product)
-	if err == nil && counted == 0 {
-		_, err = q.Exec("insert into like_counts (product, likes) values (?, 1)", product)
-	}
-	return err
+// liking is one transaction's likes.
+type liking struct {
+	now shop.Time
+	// counts has every product that exists, and storedCounts those that have a row.
+	storedCounts, counts map[string]int64
+	storedLikes, likes   map[Like]bool
 }
 
-func unlike(q db.Querier, product, member string) error {
-	deleted, err := q.Exec("delete from likes where member_id = ? and product = ?", member, product)
-	if err == nil && deleted > 0 {
-		_, err = q.Exec("update like_counts set likes = likes - 1 where product = ?", product)
+func loadLikes(batch db.Batch, changes []LikeChange) (*liking, error) {
+	l := &liking{storedCounts: map[string]int64{}, counts: map[string]int64{}, storedLikes: map[Like]bool{}}
+	products := map[string]bool{}
+	for _, change := range changes {
+		products[change.Product], l.storedLikes[change.Like] = true, false
 	}
-	return err
+	ids := textKeys.sorted(slices.Collect(maps.Keys(products)))
+	err := batch.Send(
+		db.Statement{Shape: Products.readStamps, Values: ids, Each: decoding(Products.stamp, func(p *shop.Product) { l.counts[p.ID] = 0 })},
+		db.Statement{Shape: likeCounts.lock, Values: ids, Each: decoding(likeCounts.Columns, func(c *likeCount) { l.storedCounts[c.product] = c.likes })},
+		db.Statement{Shape: likes.read, Values: likeKeys.sorted(slices.Collect(maps.Keys(l.storedLikes))), Each: func(row db.Row) error {
+			like := Like{Member: row.Text(0), Product: row.Text(1)}
+			if _, locked := l.storedCounts[like.Product]; !locked {
+				return fmt.Errorf("%w: the first like of a product came meanwhile", db.ErrConflict)
+			}
+			l.storedLikes[like] = true
+			return nil
+		}},
+		readClock(&l.now),
+	)
+	maps.Copy(l.counts, l.storedCounts)
+	l.likes = maps.Clone(l.storedLikes)
+	return l, err
+}
+
+func (l *liking) apply(changes []LikeChange) []int64 {
+	after := make([]int64, len(changes))
+	for i, change := range changes {
+		count, exists := l.counts[change.Product]
+		switch {
+		case !exists:
+			after[i] = NoSuchProduct
+			continue
+		case change.Liked && !l.likes[change.Like]:
+			count++
+		case !change.Liked && l.likes[change.Like]:
+			count--
+		}
+		l.likes[change.Like], l.counts[change.Product], after[i] = change.Liked, count, count
+	}
+	return after
+}
+
+func (l *liking) commit(batch db.Batch) error {
+	var counts workset.Rows[string, likeCount]
+	for product, count := range l.counts {
+		stored, hasRow := l.storedCounts[product]
+		if hasRow {
+			counts.Fill(product, &likeCount{product, stored})
+		}
+		if count != stored {
+			counts.Put(product, &likeCount{product, count})
+		}
+	}
+	var given, taken []*likeRow
+	for like, liked := range l.likes {
+		switch {
+		case liked && !l.storedLikes[like]:
+			given = append(given, &likeRow{like, l.now})
+		case !liked && l.storedLikes[like]:
+			taken = append(taken, &likeRow{Like: like})
+		}
+	}
+	if given == nil && taken == nil {
+		return nil
+	}
+	w := &writes{}
+	likeCounts.write(w, &counts)
+	likes.drop(w, taken)
+	likes.add(w, given)
+	return w.commit(batch)
 }

@@ -6,34 +6,11 @@
 package store
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/stockade/stockade/internal/db"
-	"github.com/stockade/stockade/internal/shop"
 	"github.com/stockade/stockade/internal/workset"
 )
-
-// keyKind is how keys of one type are ordered and sent.
-type keyKind[K comparable] struct {
-	compare func(a, b K) int
-	vectors func([]K) []db.Vector
-}
-
-func (k keyKind[K]) sorted(keys []K) []db.Vector {
-	slices.SortFunc(keys, k.compare)
-	return k.vectors(keys)
-}
-
-var textKeys = keyKind[string]{cmp.Compare[string], func(keys []string) []db.Vector { return []db.Vector{{Texts: keys}} }}
-
-var idKeys = keyKind[shop.ID]{cmp.Compare[shop.ID], func(ids []shop.ID) []db.Vector {
-	ints := make([]int64, len(ids))
-	for i, id := range ids {
-		ints[i] = int64(id)
-	}
-	return []db.Vector{{Ints: ints}}
-}}
 
 // layout describes a table once; all its statements follow from that.
 type layout[K comparable, R any] struct {
@@ -169,9 +146,7 @@ func (t *Table[K, R]) write(w *writes, rows *workset.Rows[K, R]) {
 			}
 		}
 	}
-	if removed != nil {
-		w.updates = append(w.updates, db.Statement{Shape: t.remove, Values: encode(w, t.key, removed)})
-	}
+	t.drop(w, removed)
 	if moved := w.moved[t.name]; moved != nil {
 		t.follow(w, after, moved)
 	} else if after != nil {
@@ -180,12 +155,23 @@ func (t *Table[K, R]) write(w *writes, rows *workset.Rows[K, R]) {
 	t.add(w, added)
 }
 
+// drop adds the delete of rows.
+func (t *Table[K, R]) drop(w *writes, rows []*R) {
+	if len(rows) > 0 {
+		w.updates = append(w.updates, db.Statement{Shape: t.remove, Values: encode(w, t.key, t.inOrder(rows))})
+	}
+}
+
+func (t *Table[K, R]) inOrder(rows []*R) []*R {
+	slices.SortFunc(rows, func(a, b *R) int { return t.keys.compare(t.keyOf(a), t.keyOf(b)) })
+	return rows
+}
+
 // add adds the insert of new rows.
 func (t *Table[K, R]) add(w *writes, rows []*R) {
 	if len(rows) > 0 {
 		w.encoders = append(w.encoders, func() {
-			slices.SortFunc(rows, func(a, b *R) int { return t.keys.compare(t.keyOf(a), t.keyOf(b)) })
-			w.inserts = append(w.inserts, db.Statement{Shape: t.insert, Values: encode(w, t.all, rows)})
+			w.inserts = append(w.inserts, db.Statement{Shape: t.insert, Values: encode(w, t.all, t.inOrder(rows))})
 		})
 	}
 }

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/stockade/stockade/internal/db"
@@ -39,18 +38,7 @@ var holderColumns = db.Columns[shop.Holder]{
 	db.Text("member_id", func(h *shop.Holder) *string { return &h.Member }),
 }
 
-func compareHolders(a, b shop.Holder) int {
-	return cmp.Or(cmp.Compare(a.Coupon, b.Coupon), cmp.Compare(a.Member, b.Member))
-}
-
-var holderKeys = keyKind[shop.Holder]{compareHolders, func(holders []shop.Holder) []db.Vector {
-	vectors := make([]db.Vector, 2)
-	for _, h := range holders {
-		vectors[0].Texts = append(vectors[0].Texts, h.Coupon)
-		vectors[1].Texts = append(vectors[1].Texts, h.Member)
-	}
-	return vectors
-}}
+var holderKeys = pairKeys(func(h shop.Holder) (string, string) { return h.Coupon, h.Member })
 
 // searchable returns what a search looks in. The line break keeps a match inside the id or the name.
 func searchable(id, name string) string { return shop.Fold(id + "\n" + name) }

@@ -123,14 +123,18 @@ func (r *Rows[K, R]) Row(key K) (stored, row *R) {
 	return s.stored, s.row
 }
 
-// put takes a row from a command's changes, unless the command only returned it.
-func put[K comparable, R any, P Versioned[R]](r *Rows[K, R], key K, row P) {
+// Put changes a row, or adds it.
+func (r *Rows[K, R]) Put(key K, row *R) {
 	s := r.slots[key]
-	if s.row != nil && P(s.row).RowVersion() == row.RowVersion() {
-		return
-	}
 	if s.row == s.stored {
 		r.changed = append(r.changed, key)
 	}
 	r.set(key, slot[R]{stored: s.stored, row: row, state: loaded})
+}
+
+// put takes a row from a command's changes, unless the command only returned it.
+func put[K comparable, R any, P Versioned[R]](r *Rows[K, R], key K, row P) {
+	if _, old := r.Row(key); old == nil || P(old).RowVersion() != row.RowVersion() {
+		r.Put(key, row)
+	}
 }
