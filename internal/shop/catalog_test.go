@@ -102,6 +102,12 @@ func TestDrops(t *testing.T) {
 			stocked("a", 1, 9, `"limit_per_member":1`), buy("ann", "a"), tick(time.Second),
 			editSKU(put, "a", `"price":1,"limit_per_member":1`), refused(wire.PurchaseLimit, buy("ann", "a")),
 		},
+		"a PUT without limit_since goes back to when the limit was set": {
+			stocked("a", 1, 9, `"limit_per_member":1,"limit_since":"2020-01-01T00:00:00Z"`), tick(time.Second),
+			editSKU(patch, "a", `"limit_per_member":2`), skuIs("a", `"limit_since":"2020-01-01T00:00:00Z"`),
+			refused(wire.VersionRequired, editSKU(put, "a", `"price":1,"limit_per_member":2`)),
+			editSKU(ifMatch(put, "*"), "a", `"price":1,"limit_per_member":2`), skuIs("a", `"limit_since":"2026-03-31T14:00:00Z"`),
+		},
 		"a product's limit is over all its SKUs": {
 			stocked("s", 1, 9, inP), editProduct(patch, "p", `"limit_per_member":2`), stocked("m", 1, 9, inP),
 			refused(wire.PurchaseLimit, buy("ann", "s m*2")), buy("ann", "s"), buy("ann", "m"),

@@ -24,8 +24,8 @@ func (c *check) limit(perMember wire.Optional[int64], since wire.Optional[time.T
 	c.time("limit_since", since)
 }
 
-// edited keeps the start of a standing limit unless the edit names another, so that raising a limit
-// or repeating a PUT does not forget what members have bought.
+// edited starts a limit, by default, when it was first set, so that raising it or repeating a PUT does
+// not forget what members have bought.
 func (l Limit) edited(e Edit, perMember wire.Optional[int64], since wire.Optional[time.Time], now Time) Limit {
 	stood := l.PerMember > 0
 	assign(e, &l.PerMember, perMember, 0)
@@ -35,7 +35,7 @@ func (l Limit) edited(e Edit, perMember wire.Optional[int64], since wire.Optiona
 	case l.PerMember > 0 && !stood:
 		l.SetAt = now
 	}
-	assignTime(Edit{}, &l.Since, since)
+	assignTime(e, &l.Since, since)
 	if l.Since == 0 {
 		l.Since = l.SetAt
 	}

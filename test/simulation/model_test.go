@@ -21,7 +21,7 @@ type model struct {
 	sagas    map[string]saga
 }
 
-type limit struct{ most, since int64 }
+type limit struct{ most, since, setAt int64 }
 
 type sku struct {
 	product                        string

@@ -1,6 +1,7 @@
 package simulation
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -88,18 +89,20 @@ func (d *dice) editOf(exists bool) shop.Edit {
 }
 
 // limit returns a new limit, and its start if the edit names one.
-func (d *dice) limit(old limit) (limit, wire.Optional[time.Time]) {
-	switch next := (limit{d.sometimes(3, among[int64](d, 2, 5, 12, 25)), d.now}); {
+func (d *dice) limit(old limit, edit shop.Edit) (next limit, since wire.Optional[time.Time]) {
+	next = limit{most: d.sometimes(3, among[int64](d, 2, 5, 12, 25)), setAt: cmp.Or(old.setAt, d.now)}
+	switch {
 	case next.most == 0:
-		return limit{}, wire.Optional[time.Time]{}
+		return limit{}, since
 	case d.oneIn(2):
 		next.since = d.instant(-30, 1)
-		return next, timeField(next.since)
-	case old.most > 0:
-		return limit{next.most, old.since}, wire.Optional[time.Time]{}
+		since = timeField(next.since)
+	case old.most > 0 && !edit.Replace:
+		next.since = old.since
 	default:
-		return next, wire.Optional[time.Time]{}
+		next.since = next.setAt
 	}
+	return next, since
 }
 
 func (d *dice) editSKU(id string) move {
@@ -115,9 +118,10 @@ func (d *dice) editSKU(id string) move {
 		Price: wire.Set(s.price), Product: wire.Set(s.product), Status: statusField(s.paused), Unlimited: wire.Set(s.unlimited),
 		Discountable: wire.Set(!s.fullPrice), SaleStartsAt: timeField(s.opens), SaleEndsAt: timeField(s.closes),
 	}
-	s.limit, fields.LimitSince = d.limit(old.limit)
+	edit := d.editOf(exists)
+	s.limit, fields.LimitSince = d.limit(old.limit, edit)
 	fields.LimitPerMember = numberField(s.most)
-	return move{must(shop.NewEditSKU(id, d.editOf(exists), fields)), func() faults {
+	return move{must(shop.NewEditSKU(id, edit, fields)), func() faults {
 		if d.skus[id] = s; d.products[s.product] == nil {
 			d.products[s.product] = &product{}
 		}
@@ -132,9 +136,10 @@ func (d *dice) editProduct() move {
 		old = &product{}
 	}
 	fields := wire.ProductFields{Name: wire.Set("Goods"), Status: statusField(p.paused)}
-	p.limit, fields.LimitSince = d.limit(old.limit)
+	edit := d.editOf(exists)
+	p.limit, fields.LimitSince = d.limit(old.limit, edit)
 	fields.LimitPerMember = numberField(p.most)
-	return move{must(shop.NewEditProduct(id, d.editOf(exists), fields)), func() faults {
+	return move{must(shop.NewEditProduct(id, edit, fields)), func() faults {
 		d.products[id] = p
 		return nil
 	}}
