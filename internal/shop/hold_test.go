@@ -71,7 +71,7 @@ func TestReacquire(t *testing.T) {
 		"an overdue hold that was not swept still has everything": {annHolds, tick(time.Hour), reacquire(1), allSold},
 		"somebody bought the unit":                                {annIsLate, buy("bob", "tee"), fails(wire.OutOfStock), stockIs("tee", 0, 0, 1)},
 		"the points are spent":                                    {annIsLate, credit("ann", -701), fails(wire.InsufficientPoints)},
-		"the claim is spent":                                      {annIsLate, buy("ann", "+1", `"coupon":"X"`), fails(wire.CouponNotHeld)},
+		"the claim is spent":                                      {annIsLate, stocked("cap", 1, 1), buy("ann", "cap", `"coupon":"X"`), fails(wire.CouponNotHeld)},
 		"the sale is over":                                        {annIsLate, editSKU(patch, "tee", `"status":"paused"`), fails(wire.NotForSale)},
 		"the member has reached the limit": {
 			stocked("tee", 1, 9, `"limit_per_member":1`), hold("ann", "tee"), tick(time.Minute), sweep(1), buy("ann", "tee"), fails(wire.PurchaseLimit),

@@ -24,7 +24,8 @@ func (o *Order) price(v View) *Refusal {
 	return nil
 }
 
-// applyOffer shares the offer's discount over the discountable lines, by amount.
+// applyOffer shares the offer's discount over the discountable lines, by amount. An order that
+// gets nothing off goes without the coupon, so that no claim is spent for nothing.
 func (o *Order) applyOffer(v View, coupon *Coupon, offer Offer) *Refusal {
 	weights := make([]int64, len(o.Lines))
 	var discountable int64
@@ -41,7 +42,9 @@ func (o *Order) applyOffer(v View, coupon *Coupon, offer Offer) *Refusal {
 		refusal.Minimum, refusal.Total = new(offer.MinSubtotal), new(discountable)
 		return refusal
 	}
-	o.Coupon, o.Discount = coupon.Code, offer.discountOn(discountable)
+	if o.Discount = offer.discountOn(discountable); o.Discount > 0 {
+		o.Coupon = coupon.Code
+	}
 	for i, part := range share(o.Discount, weights) {
 		o.Lines[i].Discount = part
 	}

@@ -120,6 +120,8 @@ func (l line) repaid() (points, money int64) {
 	return points, money
 }
 
+func (o *order) discount() int64 { return sum(o.lines, func(l line) int64 { return l.discount }) }
+
 func (o *order) total() int64 {
 	return sum(o.lines, func(l line) int64 { return l.amount() - l.discount })
 }
