@@ -1,11 +1,6 @@
 package shop
 
-import (
-	"cmp"
-	"math"
-
-	"github.com/stockade/stockade/wire"
-)
+import "github.com/stockade/stockade/wire"
 
 // Holder is a member in relation to one coupon, which is named by its key.
 type Holder struct{ Coupon, Member string }
@@ -81,7 +76,7 @@ func newClaim(v View, coupon *Coupon, member string, at Moment) (*Claim, *Refusa
 	holder := Holder{Coupon: coupon.Key, Member: member}
 	switch {
 	case coupon.Status != wire.Active:
-		return nil, coupon.refuse(wire.CouponNotValid, "is %s", coupon.Status)
+		return nil, coupon.refuseStatus()
 	case !coupon.validAt(at.Now):
 		return nil, coupon.refuseTime(coupon.Offer, at.Now)
 	case coupon.ClaimEndsAt.passed(at.Now):
@@ -100,75 +95,13 @@ func newClaim(v View, coupon *Coupon, member string, at Moment) (*Claim, *Refusa
 	return &Claim{ID: at.ID, Holder: holder, Code: coupon.Code, Offer: coupon.Offer, Status: wire.ClaimUnused}, nil
 }
 
+func (c *Coupon) refuseStatus() *Refusal { return c.refuse(wire.CouponNotValid, "is %s", c.Status) }
+
 func (c *Coupon) refuseTime(offer Offer, now Time) *Refusal {
 	if offer.StartsAt.ahead(now) {
 		return c.refuse(wire.CouponNotValid, "starts at %s", offer.StartsAt)
 	}
 	return c.refuse(wire.CouponNotValid, "ended at %s", offer.EndsAt)
-}
-
-func needClaims(v View, holder Holder) {
-	v.Coupon(holder.Coupon)
-	if holder.Member != "" {
-		v.Tally(holder)
-		v.UnusedClaims(holder)
-	}
-}
-
-// chooseClaim returns the member's valid unused claim that ends soonest, or else a new one if the
-// coupon is claimed on order. A quote without a member is priced as a new claim would be.
-func chooseClaim(v View, coupon *Coupon, member string, at Moment) (*Claim, *Refusal) {
-	if coupon.Status != wire.Active || member == "" {
-		return newClaim(v, coupon, member, at)
-	}
-	var soonest *Claim
-	var lapsed *Refusal
-	for _, claim := range v.UnusedClaims(Holder{Coupon: coupon.Key, Member: member}) {
-		switch {
-		case !claim.validAt(at.Now):
-			lapsed = cmp.Or(lapsed, coupon.refuseTime(claim.Offer, at.Now))
-		case soonest == nil || claim.endsBefore(soonest):
-			soonest = claim
-		}
-	}
-	switch {
-	case soonest != nil:
-		return soonest, nil
-	case !coupon.ClaimOnOrder:
-		return nil, cmp.Or(lapsed, coupon.refuse(wire.CouponNotHeld, "needs an unused claim, and %q has none", member))
-	}
-	claim, refusal := newClaim(v, coupon, member, at)
-	if refusal != nil {
-		return nil, cmp.Or(lapsed, refusal)
-	}
-	claim.OnOrder = true
-	return claim, nil
-}
-
-func (c *Claim) endsBefore(other *Claim) bool {
-	return cmp.Or(cmp.Compare(cmp.Or(c.EndsAt, math.MaxInt64), cmp.Or(other.EndsAt, math.MaxInt64)), cmp.Compare(c.ID, other.ID)) < 0
-}
-
-func (c *Changes) useClaim(v View, claim *Claim, order *Order) {
-	c.Claim = changed(claim)
-	c.Claim.Status, c.Claim.Order = wire.ClaimUsed, order.ID
-	order.Claim = claim.ID
-	if claim.OnOrder {
-		c.count(v, 1, 1)
-	} else {
-		c.count(v, 0, 1)
-	}
-}
-
-func (c *Changes) returnClaim(v View, order *Order) {
-	c.Claim = changed(v.Claim(order.Claim))
-	if c.Claim.OnOrder {
-		c.Claim.Status = wire.ClaimWithdrawn
-		c.count(v, -1, -1)
-	} else {
-		c.Claim.Status, c.Claim.Order = wire.ClaimUnused, 0
-		c.count(v, 0, -1)
-	}
 }
 
 // count moves the counters that stand over the changed claim.

@@ -112,11 +112,7 @@ func (c *Changes) reacquire(v View, order *Order, at Moment) (problems refusals)
 	var claim *Claim
 	if order.Coupon != "" {
 		var refusal *Refusal
-		if coupon := v.Coupon(Fold(order.Coupon)); coupon == nil {
-			refusal = unknownCoupon(order.Coupon)
-		} else {
-			claim, refusal = chooseClaim(v, coupon, order.Member, at)
-		}
+		claim, refusal = chooseClaimAgain(v, order, at)
 		problems.add(refusal)
 	}
 	problems.add(checkPoints(v, order.Member, order.Points))

@@ -63,6 +63,10 @@ func TestReacquire(t *testing.T) {
 	fails := func(cause wire.Code) step {
 		return all(refused(wire.OrderExpired, reacquire(1)), answered(`"problems":[{"code":"`+string(cause)+`"}]`))
 	}
+	claimAnother := func(terms string) step {
+		return all(editCoupon(patch, "X", `"limit_per_member":9,`+terms), claim("X", "ann"))
+	}
+	annBuysCap := all(stocked("cap", 1000, 2), buy("ann", "cap", `"coupon":"X"`))
 	stories{
 		"it takes everything again at the held price": {
 			annIsLate, editSKU(patch, "tee", `"price":5000`), refused(wire.OrderExpired, confirm(1)),
@@ -71,10 +75,22 @@ func TestReacquire(t *testing.T) {
 		"an overdue hold that was not swept still has everything": {annHolds, tick(time.Hour), reacquire(1), allSold},
 		"somebody bought the unit":                                {annIsLate, buy("bob", "tee"), fails(wire.OutOfStock), stockIs("tee", 0, 0, 1)},
 		"the points are spent":                                    {annIsLate, credit("ann", -701), fails(wire.InsufficientPoints)},
-		"the claim is spent":                                      {annIsLate, stocked("cap", 1, 1), buy("ann", "cap", `"coupon":"X"`), fails(wire.CouponNotHeld)},
+		"the claim is spent":                                      {annIsLate, annBuysCap, fails(wire.CouponNotHeld)},
 		"the sale is over":                                        {annIsLate, editSKU(patch, "tee", `"status":"paused"`), fails(wire.NotForSale)},
 		"the member has reached the limit": {
 			stocked("tee", 1, 9, `"limit_per_member":1`), hold("ann", "tee"), tick(time.Minute), sweep(1), buy("ann", "tee"), fails(wire.PurchaseLimit),
+		},
+		"its own claim goes before one that ends sooner": {
+			annIsLate, claimAnother(`"amount_off":500,"ends_at":"2027-01-01T00:00:00Z"`), reacquire(1), annBuysCap, answered(`"discount":500`),
+		},
+		"a weaker claim does not pay for the held discount": {
+			annIsLate, annBuysCap, claimAnother(`"amount_off":99`), fails(wire.CouponNotValid),
+			claimAnother(`"amount_off":100,"min_subtotal":1001`), fails(wire.CouponNotValid),
+			claimAnother(`"percent_off":10,"min_subtotal":null`), editSKU(patch, "tee", `"discountable":false`),
+			reacquire(1), answered(`"discount":100`), quote("ann", "cap", `"coupon":"X"`), answered(`"discount":99`),
+		},
+		"nor does a typed code that gives less by now": {
+			annIsLate, annBuysCap, editCoupon(patch, "X", `"amount_off":99,"limit_per_member":2,"claim_on_order":true`), fails(wire.CouponNotValid),
 		},
 		"a typed code is claimed anew": {
 			stocked("tee", 9, 9), editCoupon(put, "X", `"amount_off":1,"quantity":1,"claim_on_order":true`), hold("ann", "tee", `"coupon":"X"`),

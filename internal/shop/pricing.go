@@ -24,19 +24,25 @@ func (o *Order) price(v View) *Refusal {
 	return nil
 }
 
-// applyOffer shares the offer's discount over the discountable lines, by amount. An order that
-// gets nothing off goes without the coupon, so that no claim is spent for nothing.
-func (o *Order) applyOffer(v View, coupon *Coupon, offer Offer) *Refusal {
-	weights := make([]int64, len(o.Lines))
-	var discountable int64
+// discountable returns each line's amount if a coupon applies to it, and their sum. A line that was held
+// with a discount counts, whatever the catalog says now.
+func (o *Order) discountable(v View) (amounts []int64, sum int64) {
+	amounts = make([]int64, len(o.Lines))
 	for i := range o.Lines {
 		if line := &o.Lines[i]; line.SKU != "" {
-			if sku := v.SKU(line.SKU); sku != nil && sku.Discountable {
-				weights[i] = line.amount()
-				discountable += weights[i]
+			if sku := v.SKU(line.SKU); line.Discount > 0 || sku != nil && sku.Discountable {
+				amounts[i] = line.amount()
+				sum += amounts[i]
 			}
 		}
 	}
+	return amounts, sum
+}
+
+// applyOffer shares the offer's discount over the discountable lines, by amount. An order that
+// gets nothing off goes without the coupon, so that no claim is spent for nothing.
+func (o *Order) applyOffer(v View, coupon *Coupon, offer Offer) *Refusal {
+	weights, discountable := o.discountable(v)
 	if discountable < offer.MinSubtotal {
 		refusal := coupon.refuse(wire.CouponMinimum, "needs discountable lines of %d, and these come to %d", offer.MinSubtotal, discountable)
 		refusal.Minimum, refusal.Total = new(offer.MinSubtotal), new(discountable)

@@ -42,29 +42,41 @@ func (m *model) take(o *order, c *claim) {
 		}
 	}
 	if c != nil {
-		if c.usedBy = o; c.madeByOrder {
+		if c.usedBy, o.claim = o, c; c.madeByOrder {
 			m.claims = append(m.claims, c)
 		}
 	}
 }
 
-func (m *model) discount(o *order, by offer) (f faults) {
-	weights, eligible := make([]int64, len(o.lines)), int64(0)
-	for i, l := range o.lines {
-		weights[i] = only(m.skus[l.sku] != nil && !m.skus[l.sku].fullPrice, l.amount())
-		eligible += weights[i]
+// worth returns what an offer takes off an order, and what each line weighs in that.
+func (m *model) worth(o *order, by offer) (off int64, weights []int64, f faults) {
+	var eligible int64
+	for _, l := range o.lines {
+		weight := only(l.discount > 0 || m.skus[l.sku] != nil && !m.skus[l.sku].fullPrice, l.amount())
+		weights, eligible = append(weights, weight), eligible+weight
 	}
 	if eligible < by.minimum {
-		return faults{wire.CouponMinimum}
+		return 0, weights, faults{wire.CouponMinimum}
 	}
-	off, _ := fraction(eligible, by.percent, 100)
+	off, _ = fraction(eligible, by.percent, 100)
 	if off += by.amount; by.cap > 0 {
 		off = min(off, by.cap)
 	}
-	for i, part := range apportion(min(off, eligible), weights) {
+	return min(off, eligible), weights, nil
+}
+
+// covers reports whether a claim gives the discount that the order has so far.
+func (m *model) covers(o *order, c *claim) bool {
+	off, _, _ := m.worth(o, c.offer)
+	return off >= o.discount()
+}
+
+func (m *model) discount(o *order, by offer) faults {
+	off, weights, f := m.worth(o, by)
+	for i, part := range apportion(off, weights) {
 		o.lines[i].discount = part
 	}
-	return nil
+	return f
 }
 
 func (m *model) place(id int64, r wire.OrderRequest) faults {

@@ -55,6 +55,7 @@ type order struct {
 	member, code         string
 	status               wire.OrderStatus
 	paid                 bool
+	claim                *claim
 	lines                []line
 }
 
@@ -184,7 +185,11 @@ func (m *model) claimFor(o *order) (*claim, faults) {
 	var f faults
 	for _, held := range m.claims {
 		if held.code == o.code && held.member == o.member && held.usedBy == nil {
-			if f = (faults{wire.CouponNotValid}); m.within(held.starts, held.ends) {
+			switch f = (faults{wire.CouponNotValid}); {
+			case !m.within(held.starts, held.ends):
+			case held == o.claim:
+				return held, nil
+			case m.covers(o, held):
 				valid = append(valid, held)
 			}
 		}
@@ -199,7 +204,7 @@ func (m *model) claimFor(o *order) (*claim, faults) {
 		return nil, faults{wire.CouponNotHeld}
 	}
 	made, refused := m.newClaim(o.code, o.member)
-	if refused != nil {
+	if refused.when(!m.covers(o, made), wire.CouponNotValid); refused != nil {
 		return nil, append(f, refused...)
 	}
 	made.madeByOrder = true
