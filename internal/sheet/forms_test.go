@@ -52,26 +52,36 @@ func TestBadFilesAreNamedAndChangeNothing(t *testing.T) {
 		"sku,price,stock\nok,1,1\nA,1,\"2,3\"\nB,x,1\n,1,1\nC,-1,1\nD,,1\n": {
 			"5 bad rows", `row 3: stock "2,3" is not a whole number`, `row 4: price "x"`, "row 5: it has no SKU", "row 6", "row 7", "has no price", "--skip-bad-rows",
 		},
-		"sku,price\n8.9012E+12,1\n":                      {"row 2", "damaged by a spreadsheet"},
-		"sku,price\nA,1.234\n":                           {"row 2", "--decimal"},
-		"sku,price\nA,5.999\nB,1.5\n":                    {"row 2", "decimal places"},
-		"sku;price;stock\nA;5,60;1,000\n":                {"row 2", "--decimal"},
-		"sku,name,price,stock\nA,5.60,3\n":               {"row 2", "too few cells"},
-		"sku,price\nA,$5\n":                              {"shop's currency"},
-		"sku,price,currency\nA,5,USD\n":                  {"shop's currency"},
-		"sku,price,stock\nA,5,60,3\n":                    {"row 2", "more cells"},
-		"sku,price,stock\nA,5,60,\nB,1,1\n":              {"row 2", "more cells"},
-		"sku,price\nA,1\nB,1\nA,2\n":                     {"row 2: the SKU \"A\" is also on row 4", "row 4: the SKU \"A\" is also on row 2"},
-		"sku,price,notes\nA,1,\"open\nB,2,\nC,3,\"x\"\n": {"row 2", "quote"},
-		"sku,notes,price\nA,\"two\nlines\",1\nB,,x\n":    {"row 3 (line 4)"},
-		"sku,price,sale_starts_at\nA,1,2030-01-31\n":     {"offset"},
-		"sku,price,limit_per_member\nA,1,0\n":            {"row 2: limit_per_member must be at least 1"},
-		"sku,price\n" + strings.Repeat("x", 129) + ",1":  {"128 characters"},
-		"PK\x03\x04\x14\x00":                             {"save the file as CSV"},
+		"sku,price\n8.9012E+12,1\n":                                                        {"row 2", "damaged by a spreadsheet"},
+		"sku,price\nA,1.234\n":                                                             {"row 2", "--decimal"},
+		"sku,price\nA,5.999\nB,1.5\n":                                                      {"row 2", "decimal places"},
+		"sku;price;stock\nA;5,60;1,000\n":                                                  {"row 2", "--decimal"},
+		"sku,name,price,stock\nA,5.60,3\nB,Cap,1\n":                                        {"1 bad row", "row 2", "too few cells"},
+		"sku,name,price,stock\nA,Tee,3\nB,Cap,1,1\n":                                       {"row 2", "too few cells, 3 of 4"},
+		"sku,price,stock,notes\nA,3,7\nB,3,7\nC,1,1,\n":                                    {"2 bad rows", "too few cells"},
+		"Handle,Title,Variant Inventory Qty,Variant Price,Variant Grams\ncap,Cap,19,200\n": {"row 2", "too few cells"},
+		"sku,price\nA,$5\n":                                                                {"shop's currency"},
+		"sku,price,currency\nA,5,USD\n":                                                    {"shop's currency"},
+		"sku,price,stock\nA,5,60,3\n":                                                      {"row 2", "more cells"},
+		"sku,price,stock\nA,5,60,\nB,1,1\n":                                                {"row 2", "more cells"},
+		"sku,price\nA,1\nB,1\nA,2\n":                                                       {"row 2: the SKU \"A\" is also on row 4", "row 4: the SKU \"A\" is also on row 2"},
+		"sku,price,notes\nA,1,\"open\nB,2,\nC,3,\"x\"\n":                                   {"row 2", "quote"},
+		"sku,notes,price\nA,\"two\nlines\",1\nB,,x\n":                                      {"row 3 (line 4)"},
+		"sku,price,sale_starts_at\nA,1,2030-01-31\n":                                       {"offset"},
+		"sku,price,limit_per_member\nA,1,0\n":                                              {"row 2: limit_per_member must be at least 1"},
+		"sku,price\n" + strings.Repeat("x", 129) + ",1":                                    {"128 characters"},
+		"PK\x03\x04\x14\x00":                                                               {"save the file as CSV"},
 	} {
 		f.refuses(file, sheet.Options{}, phrases...)
 	}
 	newShop(t, "").refuses("sku,price\nA,12\n", sheet.Options{}, "--currency")
+}
+
+func TestRowsThatEndEarlyByHabitAreReadAndReported(t *testing.T) {
+	f := newShop(t, "EUR")
+	report := f.catalog("sku,price,stock,status\nA,1,2\nB,3\nC,5,6,paused\n", sheet.Options{})
+	f.has("A||100|2", "B||300|0", "C||500|6|paused")
+	mentions(t, report.Summary(false), "on 2 rows: a row that ends early")
 }
 
 func TestBadRowsAreSkippedOnRequest(t *testing.T) {

@@ -35,7 +35,7 @@ func readPlain(t *table) (items []item) {
 			SaleStartsAt: r.instant(fieldSaleStartsAt), SaleEndsAt: r.instant(fieldSaleEndsAt),
 			LimitPerMember: r.whole(fieldLimitPerMember), LimitSince: r.instant(fieldLimitSince),
 		}
-		// People leave blank cells off a row's end, but one left out of its middle shifts the rest.
+		// Among rows that end early, only this shows a cell left out of the middle.
 		if name := r.cell(fieldName); len(r.cells) < t.named && numberLike.MatchString(name) {
 			r.fail(fieldName, "is a number in a row that has too few cells: is one missing?")
 		}

@@ -22,7 +22,9 @@ type table struct {
 	mark money.Mark
 	// named is how many columns there are up to the last that has a name; width is how many cells a row may have.
 	named, width int
-	last         Place
+	// ragged says that the file leaves blank cells off its rows' ends, so a short row is no sign of a slip.
+	ragged bool
+	last   Place
 }
 
 var totalWords = []string{"total", "totals", "grandtotal", "subtotal", "sum", "summe", "gesamt", "합계", "合計", "合计"}
@@ -59,14 +61,19 @@ func (t *table) body() iter.Seq[record] {
 	}
 }
 
-// survey learns what only the whole file can tell: its usual width, its decimal mark and its last row.
+// survey learns what only the whole file can tell: its usual widths, its decimal mark and its last row.
 func (t *table) survey() error {
 	widths, marks := map[int]int{}, map[money.Mark]bool{}
+	short, endsBlank := 0, false
 	for r := range t.body() {
 		if r.lost {
 			return fmt.Errorf("%s: %w. The rows after it cannot be told apart", r.Place, r.err)
 		}
 		widths[len(r.cells)]++
+		if len(r.cells) < t.named {
+			short++
+		}
+		endsBlank = endsBlank || r.err == nil && r.cells[len(r.cells)-1] == ""
 		t.last = r.Place
 		t.report.Rows++
 		for f, unit := range t.numericFields() {
@@ -79,6 +86,7 @@ func (t *table) survey() error {
 	if t.report.Rows == 0 {
 		return errors.New("the file has a header and no rows")
 	}
+	t.ragged = !endsBlank && short > max(1, t.report.Rows/10)
 	// Some programs end every row, but not the header, with a separator.
 	t.width = len(t.names)
 	if widths[t.width] == 0 && widths[t.width+1] > 0 {
@@ -116,8 +124,16 @@ func (t *table) rows() iter.Seq[*row] {
 				t.report.reject(r.Place, "it has more cells than the header has names. Put quotes around a value that contains %q", t.separator)
 			case r.Place == t.last && r.isTotal():
 				t.report.note(r.Place, "a last row of totals was left out", "")
-			case !yield(r):
-				return
+			case len(r.cells) < t.named && !t.ragged:
+				t.report.reject(r.Place, "it has too few cells, %d of %d, so some may be in the wrong column. Write a %q for each blank cell too",
+					len(r.cells), t.named, t.separator)
+			default:
+				if len(r.cells) < t.named {
+					t.report.note(r.Place, "a row that ends early was taken to be blank in its last columns", "")
+				}
+				if !yield(r) {
+					return
+				}
 			}
 		}
 	}
