@@ -179,7 +179,9 @@ func (c *catalogRun) planTerms(it *item, sku *shop.SKU) (fields wire.SKUFields, 
 		return fields, false
 	case sku == nil && it.untracked:
 		fields.Unlimited = wire.Set(true)
-		c.report.note(it.Place, "a new SKU that is in stock and has no count was made unlimited", strconv.Quote(it.sku))
+		c.report.note(it.Place, "a new SKU whose stock the file does not track was made unlimited", strconv.Quote(it.sku))
+	case it.untracked && !sku.Unlimited:
+		c.report.note(it.Place, "a SKU whose stock the file does not track is counted here, and stays so until you make it unlimited", strconv.Quote(it.sku))
 	case sku != nil && it.exported != (stamp{}):
 		var clash field
 		if fields, clash = it.exported.edits(c.header, &it.fields, sku); clash != "" {

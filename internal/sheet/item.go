@@ -61,7 +61,7 @@ type values struct {
 	fields      wire.SKUFields
 	stock       wire.Optional[int64]
 	productName string
-	// untracked makes a new SKU unlimited, and leaves an existing one as it is.
+	// untracked makes a new SKU unlimited, and leaves an existing one as it is: a blank must not let it oversell.
 	untracked bool
 	// seen and exported are what Stockade's own export saw.
 	seen     wire.Optional[int64]

@@ -31,6 +31,14 @@ func TestShopifyProducts(t *testing.T) {
 	}
 }
 
+func TestABlankTrackerLeavesACountedSKUCounted(t *testing.T) {
+	f := newShop(t, "USD")
+	f.catalog("sku,product,price,stock,unlimited\nA,cap,1,5,\nB,cap,1,,true\n", sheet.Options{})
+	report := f.catalog("Handle,Variant SKU,Variant Inventory Tracker,Variant Inventory Qty,Variant Price\ncap,A,,0,2\ncap,B,,0,2\ncap,C,,0,2\n", sheet.Options{})
+	f.has("A||200|5|of cap", "B||200|0|of cap|unlimited", "C||200|0|of cap|unlimited")
+	mentions(t, report.Summary(false), "until you make it unlimited:\n  row 2: \"A\"\n", "was made unlimited:\n  row 4: \"C\"\n")
+}
+
 func TestShopifyInventory(t *testing.T) {
 	f := newShop(t, "USD")
 	f.catalog("Handle,Title,Option1 Value,Variant SKU,Variant Price\ncap,Cap,S,A,1\ncap,,M,B,1\ncap,,L,,1\n", sheet.Options{})

@@ -87,10 +87,10 @@ func readShopifyProducts(t *table) (items []item) {
 		}
 		var v values
 		v.fields.Product, v.fields.Price, v.fields.Name.Value = wire.Set(handle), r.price(fieldPrice), strings.Join(options, " / ")
-		if t.has(fieldTracker) {
-			v.fields.Unlimited = wire.Set(r.cell(fieldTracker) == "")
+		if r.cell(fieldTracker) != "" {
+			v.fields.Unlimited = wire.Set(false)
 		}
-		if !v.fields.Unlimited.Value {
+		if v.untracked = t.has(fieldTracker) && r.cell(fieldTracker) == ""; !v.untracked {
 			v.stock = r.stock()
 		}
 		items = append(items, r.item(r.variantSKU(handle, options), v))
