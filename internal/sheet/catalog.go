@@ -17,14 +17,14 @@ import (
 // The most particular layout comes first.
 var catalogLayouts = []*layout{shopifyInventory, shopifyProducts, wooCommerce, plainLayout}
 
-var catalogReaders = map[*layout]func(*table) []item{
+var catalogReaders = map[*layout]func(*table) []*item{
 	shopifyInventory: readShopifyInventory, shopifyProducts: readShopifyProducts, wooCommerce: readWooCommerce, plainLayout: readPlain,
 }
 
 // catalogRun is one import of a catalog.
 type catalogRun struct {
 	run
-	items []item
+	items []*item
 	// digest identifies a file that has no label in the keys of additions.
 	digest string
 	steps  []step
@@ -55,13 +55,13 @@ func ImportCatalog(ctx context.Context, e *engine.Engine, file io.Reader, opts O
 	}
 	c := &catalogRun{run: run{e, t}, renames: map[string]Remark{}}
 	c.items = sift(catalogReaders[t.layout](t), t.report)
+	c.text = nil
 	if opts.Stock == AddStock && opts.Label == "" {
 		c.digest = digestOfCounts(c.items)
 	}
 	if err := c.check(ctx, len(c.items), c.needs, c.plan); err != nil {
 		return nil, err
 	}
-	c.items, c.text = nil, nil
 	c.report.Renamed = len(c.renames)
 	if may, err := c.mayWrite(); !may || err != nil {
 		return c.report, err
@@ -70,10 +70,10 @@ func ImportCatalog(ctx context.Context, e *engine.Engine, file io.Reader, opts O
 }
 
 // digestOfCounts stays the same when a file is saved again, sorted, or edited in other columns.
-func digestOfCounts(items []item) string {
+func digestOfCounts(items []*item) string {
 	var counts []string
-	for i := range items {
-		if it := &items[i]; it.stock.Sent {
+	for _, it := range items {
+		if it.stock.Sent {
 			counts = append(counts, it.sku+"\t"+integer(it.stock.Value))
 		}
 	}
@@ -98,7 +98,7 @@ func checkCatalogHeader(t *table) error {
 }
 
 func (c *catalogRun) needs(v view, i int) {
-	it := &c.items[i]
+	it := c.items[i]
 	v.Product(it.product(v.SKU(it.sku)))
 	if sku := v.SKU(it.sku); sku != nil && it.fields.Product.Sent {
 		v.Product(sku.Product)
@@ -132,7 +132,8 @@ func (c *catalogRun) key(it *item) string {
 
 // plan decides what a row should do, and has the rules judge that.
 func (c *catalogRun) plan(v view, at shop.Moment, i int) {
-	it := &c.items[i]
+	it := c.items[i]
+	c.items[i] = nil // so that a large file is held as items or as steps, and never as both
 	sku, key := v.SKU(it.sku), c.key(it)
 	repeated := key != "" && v.Receipt(key) != nil
 	if repeated { // the key covers the stock alone, and the row's other cells may have been edited since

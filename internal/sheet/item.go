@@ -78,28 +78,27 @@ func (r *row) stock() wire.Optional[int64] {
 	return r.whole(fieldStock)
 }
 
-func (r *row) item(sku string, v values) item {
+func (r *row) item(sku string, v values) *item {
 	if sku == "" && !r.bad {
 		r.lacks("SKU")
 	}
-	return item{Place: r.Place, sku: sku, values: v, bad: r.bad}
+	return &item{Place: r.Place, sku: sku, values: v, bad: r.bad}
 }
 
 // sift leaves each SKU once. Rows that repeat a SKU with other values are all bad, as none can be preferred.
-func sift(items []item, report *Report) []item {
-	first, clashing := make(map[string]int, len(items)), map[string]bool{}
-	for i := range items {
-		it := &items[i]
+func sift(items []*item, report *Report) []*item {
+	first, clashing := make(map[string]*item, len(items)), map[string]bool{}
+	for _, it := range items {
 		earlier, repeated := first[it.sku]
 		switch {
 		case it.sku == "":
 		case !repeated:
-			first[it.sku] = i
-		case it.bad || items[earlier].bad || it.values != items[earlier].values:
+			first[it.sku] = it
+		case it.bad || earlier.bad || it.values != earlier.values:
 			const differs = "the SKU %q is also on %s, with other values"
-			report.reject(it.Place, differs, it.sku, items[earlier].Place)
+			report.reject(it.Place, differs, it.sku, earlier.Place)
 			if !clashing[it.sku] {
-				report.reject(items[earlier].Place, differs, it.sku, it.Place)
+				report.reject(earlier.Place, differs, it.sku, it.Place)
 			}
 			clashing[it.sku] = true
 		default:
@@ -107,9 +106,9 @@ func sift(items []item, report *Report) []item {
 			it.bad = true
 		}
 	}
-	items = slices.DeleteFunc(items, func(it item) bool { return it.bad || clashing[it.sku] })
-	for i := range items {
-		if it := &items[i]; it.stock.Value < 0 {
+	items = slices.DeleteFunc(items, func(it *item) bool { return it.bad || clashing[it.sku] })
+	for _, it := range items {
+		if it.stock.Value < 0 {
 			report.note(it.Place, "stock below zero was read as 0", strconv.Quote(it.sku)+" had "+strconv.FormatInt(it.stock.Value, 10))
 			it.stock.Value = 0
 		}

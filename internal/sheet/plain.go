@@ -26,7 +26,7 @@ var plainLayout = &layout{
 }
 
 // readPlain reads a sheet with one row a SKU, which Stockade's own export is too.
-func readPlain(t *table) (items []item) {
+func readPlain(t *table) (items []*item) {
 	for r := range t.rows() {
 		v := values{stock: r.stock(), seen: r.whole(fieldStockSeen), exported: r.stamp()}
 		v.fields = wire.SKUFields{

@@ -63,7 +63,7 @@ func (r *row) madeSKU(sku string) string {
 	return sku
 }
 
-func readShopifyProducts(t *table) (items []item) {
+func readShopifyProducts(t *table) (items []*item) {
 	// Only a product's first row has these, and sorting the sheet may move it.
 	type product struct {
 		title  string
@@ -95,8 +95,7 @@ func readShopifyProducts(t *table) (items []item) {
 		}
 		items = append(items, r.item(r.variantSKU(handle, options), v))
 	}
-	for i := range items {
-		it := &items[i]
+	for _, it := range items {
 		p, options := products[it.fields.Product.Value], it.fields.Name.Value
 		it.productName, it.fields.Status, it.fields.Name = p.title, p.status, wire.Optional[string]{}
 		switch {
@@ -113,7 +112,7 @@ func readShopifyProducts(t *table) (items []item) {
 }
 
 // readShopifyInventory adds up each variant's locations.
-func readShopifyInventory(t *table) (items []item) {
+func readShopifyInventory(t *table) (items []*item) {
 	type variant struct{ sku, handle, options string }
 	type shelf struct {
 		variant

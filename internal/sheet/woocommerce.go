@@ -34,7 +34,7 @@ type wooProduct struct {
 
 const sharedStockNote = "a variation that shares its parent's stock has no count of its own yet"
 
-func readWooCommerce(t *table) (items []item) {
+func readWooCommerce(t *table) (items []*item) {
 	products := map[string]wooProduct{} // by each way that a Parent cell can name one
 	for r := range t.rows() {
 		types := strings.Split(strings.ReplaceAll(strings.ToLower(r.cell(fieldType)), " ", ""), ",")
@@ -53,8 +53,7 @@ func readWooCommerce(t *table) (items []item) {
 			items = append(items, r.item(sku, r.wooValues()))
 		}
 	}
-	for i := range items {
-		it := &items[i]
+	for _, it := range items {
 		parent := it.fields.Product.Value
 		product, found := products[parent]
 		switch {
