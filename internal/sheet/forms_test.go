@@ -21,6 +21,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"mark, CRLF, quoted header": "\ufeff\"sku\"" + strings.ReplaceAll(clean[3:], "\n", "\r\n"),
 		"UTF-16 with tabs":          must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(clean, ",", "\t"))),
 		"old Mac line ends":         strings.ReplaceAll(clean, "\n", "\r"),
+		"the same, breaks in cells": "sku,name,price,stock,notes\rA,Café,5.60,3,\"a\nb\nc\nd\"\rB,12\" ruler,1355.90,1200,\r",
 		"semicolons, commas":        "sep=;\nsku;name;price;stock\nA;Café;5,60;3\nB;12\" ruler;1.355,90;1.200\n",
 		"bars, signs, decimals":     "sku|name|Price (EUR)|Qty\nA|Café|€5.6|3.0\nB|12\" ruler|1,355.90 EUR|1,200",
 		"case and spaces":           " SKU , Name ,PRICE, Stock\n A , \"Café\" , 5.60 ,\u00a03\nB, \"12\"\" ruler\" ,1355.90,1200\n",
@@ -70,7 +71,8 @@ func TestBadFilesAreNamedAndChangeNothing(t *testing.T) {
 		"sku,price,sale_starts_at\nA,1,2030-01-31\n":                                       {"offset"},
 		"sku,price,limit_per_member\nA,1,0\n":                                              {"row 2: limit_per_member must be at least 1"},
 		"sku,price\n" + strings.Repeat("x", 129) + ",1":                                    {"128 characters"},
-		"PK\x03\x04\x14\x00":                                                               {"save the file as CSV"},
+		"sku,name,price\nA,a\x00b,1\n":                                                     {"row 2", "NUL"},
+		"PK\x03\x04\x14\x00\x9c":                                                           {"save the file as CSV"},
 	} {
 		f.refuses(file, sheet.Options{}, phrases...)
 	}

@@ -1,7 +1,6 @@
 package sheet
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -29,14 +28,15 @@ type table struct {
 
 var totalWords = []string{"total", "totals", "grandtotal", "subtotal", "sum", "summe", "gesamt", "합계", "合計", "合计"}
 
+// lineEnds includes the bare CR of Excel's "CSV (Macintosh)", which encoding/csv does not know.
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
 func openTable(file io.Reader, layouts []*layout, opts Options) (*table, error) {
 	text, err := readText(file, opts.Encoding)
 	if err != nil {
 		return nil, err
 	}
-	if bytes.Count(text, []byte("\n")) < bytes.Count(text, []byte("\r"))/2 { // Excel's "CSV (Macintosh)"
-		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
-	}
+	text = []byte(lineEnds.Replace(string(text)))
 	h, err := findHeader(text, layouts, opts)
 	if err != nil {
 		return nil, err

@@ -39,9 +39,8 @@ func readText(file io.Reader, encodingName string) ([]byte, error) {
 	switch {
 	case limited.N == 0:
 		return nil, ErrTooLarge
-	case errors.Is(err, encoding.ErrInvalidUTF8), err == nil && bytes.IndexByte(text, 0) >= 0:
-		good, _, _ := bytes.Cut(text, []byte{0})
-		line := 1 + bytes.Count(good, []byte("\n"))
+	case errors.Is(err, encoding.ErrInvalidUTF8):
+		line := 1 + bytes.Count(text, []byte("\n"))
 		return nil, fmt.Errorf("line %d is not UTF-8 text: save the file as CSV in UTF-8, or name its encoding, such as --encoding cp1252 or --encoding cp949", line)
 	}
 	return text, err
