@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"encoding/csv"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -145,20 +146,11 @@ func cells(file string, names ...string) (rows []string) {
 	for _, row := range all[1:] {
 		var picked []string
 		for _, name := range names {
-			picked = append(picked, row[columnOf(all[0], name)])
+			picked = append(picked, row[slices.Index(all[0], name)])
 		}
 		rows = append(rows, strings.Join(picked, "|"))
 	}
 	return rows
-}
-
-func columnOf(header []string, name string) int {
-	for i := range header {
-		if header[i] == name {
-			return i
-		}
-	}
-	panic("no column " + name)
 }
 
 // edited returns the file with one cell of a SKU's row changed.
@@ -166,7 +158,7 @@ func edited(file, sku, column, value string) string {
 	all := must(csv.NewReader(strings.NewReader(file)).ReadAll())
 	for _, row := range all {
 		if row[0] == sku {
-			row[columnOf(all[0], column)] = value
+			row[slices.Index(all[0], column)] = value
 		}
 	}
 	var out strings.Builder

@@ -7,24 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode"
-
-	"golang.org/x/text/unicode/norm"
-
-	"github.com/stockade/stockade/internal/shop"
 )
-
-// field is what a column means. Its value is the name that --column takes.
-type field string
-
-// layout is one kind of file. Columns vary by shop and year, so they are matched by name and the rest are ignored.
-type layout struct {
-	name string
-	// headers lists the names that each field goes by.
-	headers map[field][]string
-	// fits reports whether a file with these fields has this layout.
-	fits func(has func(field) bool) bool
-}
 
 // header is a file's header row.
 type header struct {
@@ -40,16 +23,6 @@ type header struct {
 // titleRows is how far down the header may be.
 const titleRows = 50
 
-// simplify drops what people vary in a name: letter case, spaces and punctuation.
-func simplify(name string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return r
-		}
-		return -1
-	}, shop.Fold(norm.NFKC.String(name)))
-}
-
 // findHeader returns the row, under any separator, in which a layout knows the most columns.
 func findHeader(text []byte, layouts []*layout, opts Options) (*header, error) {
 	if err := checkMapping(layouts, opts.Columns); err != nil {
@@ -63,7 +36,7 @@ func findHeader(text []byte, layouts []*layout, opts Options) (*header, error) {
 			if len(r.cells) > len(widest) {
 				widest = slices.Clone(r.cells)
 			}
-			if h := match(r, layouts, opts); h != nil && (best == nil || len(h.columns) > len(best.columns)) {
+			if h := matchHeader(r, layouts, opts); h != nil && (best == nil || len(h.columns) > len(best.columns)) {
 				best, h.separator = h, separator
 			}
 			if seen++; seen == titleRows {
@@ -79,17 +52,6 @@ func findHeader(text []byte, layouts []*layout, opts Options) (*header, error) {
 			describeMapping(opts.Columns), printable(strings.Join(widest, " | ")), fieldNames(layouts))
 	}
 	return best, best.clash
-}
-
-func fieldNames(layouts []*layout) string {
-	var names []string
-	for _, l := range layouts {
-		for f := range l.headers {
-			names = append(names, string(f))
-		}
-	}
-	slices.Sort(names)
-	return strings.Join(slices.Compact(names), ", ")
 }
 
 func checkMapping(layouts []*layout, mapping map[string]string) error {
@@ -108,14 +70,9 @@ func describeMapping(mapping map[string]string) string {
 	return fmt.Sprintf(", with %q from --column among them", slices.Sorted(maps.Values(mapping)))
 }
 
-func (l *layout) knows(f field) bool {
-	_, known := l.headers[f]
-	return known
-}
-
-// match returns the row as the header of the layout that fits it and knows the most columns, or nil.
+// matchHeader returns the row as the header of the layout that fits it and knows the most columns, or nil.
 // Of equals, the first wins.
-func match(r record, layouts []*layout, opts Options) (best *header) {
+func matchHeader(r record, layouts []*layout, opts Options) (best *header) {
 	simple := make([]string, len(r.cells))
 	for i, cell := range r.cells {
 		simple[i] = simplify(cell)
@@ -143,28 +100,6 @@ func match(r record, layouts []*layout, opts Options) (best *header) {
 	return best
 }
 
-// meanings maps simplified headers to fields. A field that the user has mapped goes by that name alone.
-func (l *layout) meanings(opts Options) map[string]field {
-	meanings := map[string]field{}
-	for f, names := range l.headers {
-		if _, mapped := opts.Columns[string(f)]; mapped {
-			continue
-		}
-		for _, name := range names {
-			meanings[simplify(name)] = f
-			if f == fieldPrice {
-				meanings[simplify(name+opts.Currency.Code)] = f // Price (EUR)
-			}
-		}
-	}
-	for name, column := range opts.Columns {
-		if l.knows(field(name)) {
-			meanings[simplify(column)] = field(name)
-		}
-	}
-	return meanings
-}
-
 func (h *header) has(f field) bool {
 	_, found := h.columns[f]
 	return found
@@ -177,14 +112,4 @@ func (h *header) ignored() []string {
 		names[i] = ""
 	}
 	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
-}
-
-// printable keeps a file's text from steering the terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsGraphic(r) {
-			return r
-		}
-		return ' '
-	}, text)
 }

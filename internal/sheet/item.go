@@ -8,46 +8,6 @@ import (
 	"github.com/stockade/stockade/wire"
 )
 
-// The fields of every layout.
-const (
-	fieldSKU            field = "sku"
-	fieldName           field = "name"
-	fieldProduct        field = "product"
-	fieldPrice          field = "price"
-	fieldPriceMinor     field = "price_minor"
-	fieldCurrency       field = "currency"
-	fieldStock          field = "stock"
-	fieldStatus         field = "status"
-	fieldUnlimited      field = "unlimited"
-	fieldDiscountable   field = "discountable"
-	fieldSaleStartsAt   field = "sale_starts_at"
-	fieldSaleEndsAt     field = "sale_ends_at"
-	fieldLimitPerMember field = "limit_per_member"
-	fieldLimitSince     field = "limit_since"
-	fieldStockSeen      field = "stock_seen"
-	fieldExported       field = "exported_as"
-
-	fieldHandle   field = "handle"
-	fieldOption1  field = "option1"
-	fieldOption2  field = "option2"
-	fieldOption3  field = "option3"
-	fieldTracker  field = "tracker"
-	fieldLocation field = "location"
-
-	fieldID             field = "id"
-	fieldType           field = "type"
-	fieldParent         field = "parent"
-	fieldPublished      field = "published"
-	fieldInStock        field = "in_stock"
-	fieldRegularPrice   field = "regular_price"
-	fieldSalePrice      field = "sale_price"
-	fieldSalePriceStart field = "sale_price_starts"
-	fieldSalePriceEnd   field = "sale_price_ends"
-
-	fieldMember field = "member"
-	fieldPoints field = "points"
-)
-
 // item is what a file says of one SKU.
 type item struct {
 	Place
@@ -72,7 +32,7 @@ type values struct {
 var noCount = []string{"parent", "not stocked", "n/a", "-"}
 
 func (r *row) stock() wire.Optional[int64] {
-	if slices.Contains(noCount, strings.ToLower(unmark(r.cell(fieldStock)))) {
+	if slices.Contains(noCount, strings.ToLower(dropTextMark(r.cell(fieldStock)))) {
 		return wire.Optional[int64]{}
 	}
 	return r.whole(fieldStock)
@@ -85,8 +45,8 @@ func (r *row) item(sku string, v values) *item {
 	return &item{Place: r.Place, sku: sku, values: v, bad: r.bad}
 }
 
-// sift leaves each SKU once. Rows that repeat a SKU with other values are all bad, as none can be preferred.
-func sift(items []*item, report *Report) []*item {
+// eachSKUOnce leaves each SKU once. Rows that repeat a SKU with other values are all bad, as none can be preferred.
+func eachSKUOnce(items []*item, report *Report) []*item {
 	first, clashing := make(map[string]*item, len(items)), map[string]bool{}
 	for _, it := range items {
 		earlier, repeated := first[it.sku]

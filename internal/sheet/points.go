@@ -56,8 +56,7 @@ func ImportPoints(ctx context.Context, e *engine.Engine, file io.Reader, opts Op
 	}, func(v view, at shop.Moment, i int) {
 		if openings[i].isDue(v, at, report) {
 			due = append(due, openings[i])
-			report.Credited++
-			report.Points += openings[i].points
+			report.credit(openings[i])
 		}
 	})
 	if err != nil {
@@ -67,17 +66,13 @@ func ImportPoints(ctx context.Context, e *engine.Engine, file io.Reader, opts Op
 		return report, err
 	}
 	report.Credited, report.Points = 0, 0
-	return report, r.apply(ctx, len(due), func(i int) engine.Request { return due[i].request() }, func(i int, result engine.Result) {
-		switch {
-		case result.Err != nil:
-			report.Failures = append(report.Failures, Remark{due[i].Place, detail(result.Err)})
-		case result.Repeat != nil:
-			report.Repeated++
-		default:
-			report.Credited++
-			report.Points += due[i].points
-		}
-	})
+	return report, r.apply(ctx, len(due), func(i int) (Place, engine.Request) { return due[i].Place, due[i].request() },
+		func(i int, _ *shop.Changes) { report.credit(due[i]) })
+}
+
+func (c *Counts) credit(o opening) {
+	c.Credited++
+	c.Points += o.points
 }
 
 func readOpenings(t *table) (openings []opening) {

@@ -60,7 +60,7 @@ func records(text []byte, separator rune) iter.Seq[record] {
 			breaks := bytes.Count(raw, []byte("\n"))
 			if fault, faulty := errors.AsType[*csv.ParseError](err); faulty {
 				r.Line = fault.StartLine
-				r.cells, r.err = mend(raw, separator)
+				r.cells, r.err = readLeniently(raw, separator)
 				r.lost = r.err != nil && breaks > 0
 			} else {
 				r.Line, _ = reader.FieldPos(0)
@@ -80,9 +80,9 @@ func records(text []byte, separator rune) iter.Seq[record] {
 	}
 }
 
-// mend reads a row with the two slips that have only one meaning: spaces after a closing quote, and a
+// readLeniently reads a row with the two slips that have only one meaning: spaces after a closing quote, and a
 // quote inside a cell that is not quoted, as in 12" ruler.
-func mend(raw []byte, separator rune) ([]string, error) {
+func readLeniently(raw []byte, separator rune) ([]string, error) {
 	raw = spaceAfterQuote.ReplaceAll(raw, []byte(`"$1`))
 	cells, err := newReader(raw, separator).Read()
 	if errors.Is(err, csv.ErrBareQuote) {

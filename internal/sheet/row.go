@@ -43,7 +43,7 @@ func (r *row) lacks(what string) {
 
 // text returns a copy, so that what is kept does not hold on to its whole row.
 func (r *row) text(f field) string {
-	text := unmark(r.cell(f))
+	text := dropTextMark(r.cell(f))
 	if r.opts.Encoding != "" && strings.ContainsRune(text, '\ufffd') {
 		r.fail(f, "is not %s text: check --encoding", r.opts.Encoding)
 	}
@@ -70,18 +70,18 @@ func (r *row) identifier(f field) string {
 		r.fail(f, "was damaged by a spreadsheet. Format the column as text, and enter it again")
 	}
 	id, err := shop.Identifier("it", text)
-	if refusal, ok := errors.AsType[*shop.Refusal](err); ok {
-		r.fail(f, "cannot be an identifier: %s", strings.TrimSuffix(refusal.Detail, "."))
+	if err != nil {
+		r.fail(f, "cannot be an identifier: %s", detail(err))
 	}
 	return id
 }
 
 func (r *row) number(f field, unit money.Currency) wire.Optional[int64] {
-	text := strings.TrimPrefix(unmark(r.cell(f)), "'")
+	text := strings.TrimPrefix(dropTextMark(r.cell(f)), "'")
 	if text == "" {
 		return wire.Optional[int64]{}
 	}
-	n, _, err := unit.Read(text, r.mark)
+	n, _, err := unit.Read(text, r.decimalMark)
 	// Other cells' decimals are too little to take 12,000 for 12 of something that has none.
 	if plain, _, _ := unit.Read(text, r.opts.Mark); unit.Digits == 0 && err == nil && plain != 0 && plain != n {
 		err = money.ErrAmbiguous

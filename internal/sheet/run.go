@@ -73,25 +73,30 @@ func (r *run) mayWrite() (bool, error) {
 	return true, nil
 }
 
-// apply runs the request of each of n rows. A refusal goes to done; any other error ends the import.
-func (r *run) apply(ctx context.Context, n int, request func(int) engine.Request, done func(int, engine.Result)) error {
+// apply runs the request of each of n rows, and calls done for those that took effect. Refusals and
+// repeats go to the report; any other error ends the import.
+func (r *run) apply(ctx context.Context, n int, request func(int) (Place, engine.Request), done func(int, *shop.Changes)) error {
 	return r.inChunks("importing", n, func(from, to int) error {
 		var pending []int
 		for i := from; i < to; i++ {
 			pending = append(pending, i)
 		}
 		for try := 1; len(pending) > 0; try++ {
-			requests := make([]engine.Request, len(pending))
+			places, requests := make([]Place, len(pending)), make([]engine.Request, len(pending))
 			for j, i := range pending {
-				requests[j] = request(i)
+				places[j], requests[j] = request(i)
 				requests[j].Actor = actor
 			}
 			var again []int
 			var fault error
 			for j, result := range r.engine.DoAll(ctx, requests) {
 				switch refusal, refused := errors.AsType[*shop.Refusal](result.Err); {
-				case result.Err == nil, refused && refusal.Status < 500:
-					done(pending[j], result)
+				case result.Changes != nil:
+					done(pending[j], result.Changes)
+				case result.Repeat != nil:
+					r.report.Repeated++
+				case refused && refusal.Status < 500:
+					r.report.Failures = append(r.report.Failures, Remark{places[j], detail(refusal)})
 				case refused && refusal.Code == wire.Busy && try < busyTries && ctx.Err() == nil:
 					again = append(again, pending[j])
 				default:

@@ -17,8 +17,8 @@ type table struct {
 	text   []byte
 	opts   Options
 	report *Report
-	// mark is the decimal mark that the user named, or that the file's own numbers prove.
-	mark money.Mark
+	// decimalMark is the one that the user named, or that the file's own numbers prove.
+	decimalMark money.Mark
 	// named is how many columns there are up to the last that has a name; width is how many cells a row may have.
 	named, width int
 	// ragged says that the file leaves blank cells off its rows' ends, so a short row is no sign of a slip.
@@ -41,7 +41,7 @@ func openTable(file io.Reader, layouts []*layout, opts Options) (*table, error) 
 	if err != nil {
 		return nil, err
 	}
-	t := &table{header: h, text: text, opts: opts, mark: opts.Mark, report: &Report{Layout: h.layout.name, Ignored: h.ignored()}}
+	t := &table{header: h, text: text, opts: opts, decimalMark: opts.Mark, report: &Report{Layout: h.layout.name, Ignored: h.ignored()}}
 	for i, name := range h.names {
 		if name != "" {
 			t.named = i + 1
@@ -78,7 +78,7 @@ func (t *table) survey() error {
 		t.report.Rows++
 		for f, unit := range t.numericFields() {
 			if i, found := t.columns[f]; found && i < len(r.cells) && strings.ContainsAny(r.cells[i], ".,") {
-				_, shown, _ := unit.Read(unmark(r.cells[i]), money.NoMark) // a bad number proves nothing
+				_, shown, _ := unit.Read(dropTextMark(r.cells[i]), money.NoMark) // a bad number proves nothing
 				marks[shown] = true
 			}
 		}
@@ -93,14 +93,14 @@ func (t *table) survey() error {
 		t.width++
 	}
 	switch {
-	case t.mark != money.NoMark:
+	case t.decimalMark != money.NoMark:
 	case t.has(fieldExported) && t.separator == ',' && !marks[money.Comma]: // as Stockade wrote it
-		t.mark = money.Point
+		t.decimalMark = money.Point
 	case marks[money.Point] == marks[money.Comma]:
 	case marks[money.Point]:
-		t.mark = money.Point
+		t.decimalMark = money.Point
 	default:
-		t.mark = money.Comma
+		t.decimalMark = money.Comma
 	}
 	return nil
 }

@@ -101,7 +101,7 @@ func (r *row) wooValues() values {
 }
 
 func (r *row) published() wire.Optional[wire.Status] {
-	switch strings.ToLower(unmark(r.cell(fieldPublished))) {
+	switch strings.ToLower(dropTextMark(r.cell(fieldPublished))) {
 	case "":
 		return wire.Optional[wire.Status]{}
 	case "1", "true":

@@ -27,15 +27,15 @@ func markable(text string) bool {
 	return isFormula(text) || numberLike.MatchString(text)
 }
 
-// mark returns users' text as a cell that a spreadsheet leaves alone, and that unmark reads back.
-func mark(text string) string {
+// addTextMark returns users' text as a cell that a spreadsheet leaves alone, and that dropTextMark reads back.
+func addTextMark(text string) string {
 	if markable(text) && !safeNumber.MatchString(text) {
 		return "'" + text
 	}
 	return text
 }
 
-func unmark(cell string) string {
+func dropTextMark(cell string) string {
 	if text, marked := strings.CutPrefix(cell, "'"); marked && markable(text) {
 		return text
 	}

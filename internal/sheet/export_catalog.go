@@ -1,0 +1,34 @@
+package sheet
+
+import (
+	"github.com/stockade/stockade/internal/shop"
+	"github.com/stockade/stockade/internal/store"
+)
+
+func exportCatalog(e *exporter) error {
+	type sku = *shop.SKU
+	return each(e, store.SKUs, writer(e,
+		text("sku", func(s sku) string { return s.ID }),
+		text("name", func(s sku) string { return s.Name }),
+		text("product", func(s sku) string { return s.Product }),
+		amount(e, "price", func(s sku) int64 { return s.Price }),
+		currencyCode[sku](e),
+		number("stock", func(s sku) int64 { return s.Available }),
+		text("status", func(s sku) string { return string(s.Status) }),
+		flag("unlimited", func(s sku) bool { return s.Unlimited }),
+		flag("discountable", func(s sku) bool { return s.Discountable }),
+		moment("sale_starts_at", func(s sku) shop.Time { return s.SaleStartsAt }),
+		moment("sale_ends_at", func(s sku) shop.Time { return s.SaleEndsAt }),
+		text("limit_per_member", func(s sku) string {
+			if s.Limit.PerMember == 0 {
+				return ""
+			}
+			return integer(s.Limit.PerMember)
+		}),
+		moment("limit_since", func(s sku) shop.Time { return s.Limit.Since }),
+		number("held", func(s sku) int64 { return s.Held }),
+		number("sold", func(s sku) int64 { return s.Sold + s.SoldUnlimited }),
+		number("stock_seen", func(s sku) int64 { return s.Available }),
+		text("exported_as", func(s sku) string { return stampOf(s.Version, fieldsOf(s)) }),
+	), "order by sku")
+}

@@ -1,0 +1,35 @@
+package sheet
+
+import "github.com/stockade/stockade/internal/money"
+
+// StockMode says what to do where a file's stock differs from a live count.
+type StockMode string
+
+// With AskAboutStock, such a file is not imported.
+const (
+	AskAboutStock StockMode = ""
+	SetStock      StockMode = "set"
+	AddStock      StockMode = "add"
+	SkipStock     StockMode = "skip"
+)
+
+// Options says how to read and apply a file.
+type Options struct {
+	Currency money.Currency
+	Encoding string
+	// Columns maps fields to the file's own headers.
+	Columns map[string]string
+	Mark    money.Mark
+
+	DryRun, SkipBadRows bool
+	Stock               StockMode
+	// Label names an addition, which each SKU gets once. Without one, the file's counts name it.
+	Label string
+	// Total, if set, is what a points file must add up to.
+	Total *int64
+
+	// BeforeWriting is called once the file has passed its checks, unless this is a dry run.
+	BeforeWriting func() error
+	// Progress is told how many of a stage's rows are done.
+	Progress func(stage string, done, total int)
+}
