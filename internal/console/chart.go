@@ -19,7 +19,7 @@ func chartOf(placed, refused []int64) chart {
 	var lower, upper strings.Builder
 	var tallest int64
 	for age := range chartSeconds {
-		below, above := at(placed, age), at(refused, age)
+		below, above := valueAt(placed, age), valueAt(refused, age)
 		c.Peak, tallest = max(c.Peak, below), max(tallest, below+above)
 		bar(&lower, age, 0, below)
 		bar(&upper, age, below, above)
@@ -29,7 +29,7 @@ func chartOf(placed, refused []int64) chart {
 	return c
 }
 
-func at(series []int64, age int) int64 {
+func valueAt(series []int64, age int) int64 {
 	if age < len(series) {
 		return series[age]
 	}

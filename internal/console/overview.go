@@ -70,7 +70,7 @@ func (c *Console) overviewPage(v *visit) error {
 func rate(series []int64) string {
 	var total int64
 	for age := range rateSeconds {
-		total += at(series, age)
+		total += valueAt(series, age)
 	}
 	if 0 < total && total < rateSeconds {
 		return fmt.Sprintf("%.1f", float64(total)/rateSeconds)

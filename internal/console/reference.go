@@ -41,7 +41,7 @@ func (c *Console) referencePage(v *visit) error {
 	return show(v, "reference", "API reference", c.reference())
 }
 
-func arrange(document *huma.OpenAPI) reference {
+func referenceOf(document *huma.OpenAPI) reference {
 	r := reference{Introduction: strings.Split(document.Info.Description, "\n\n"), Groups: map[string][]operation{}, Schemas: map[string][]field{}}
 	for _, route := range slices.Sorted(maps.Keys(document.Paths)) {
 		item := document.Paths[route]

@@ -2,12 +2,9 @@ package console
 
 import (
 	"context"
-	"crypto/sha256"
 	"embed"
-	"fmt"
 	"html/template"
 	"io/fs"
-	"net/http"
 	"path"
 	"strings"
 
@@ -42,8 +39,8 @@ func (c *Console) parseTemplates() map[string]*template.Template {
 		"currency":   func() string { return c.currency.Load().Code },
 		"pointStory": func(cause wire.Cause) string { return pointStories[cause] },
 		"words":      func(code wire.Code) string { return strings.ReplaceAll(string(code), "_", " ") },
-		"sum":        func(a, b int64) int64 { return a + b },
-		"less":       func(a, b int64) int64 { return a - b },
+		"plus":       func(a, b int64) int64 { return a + b },
+		"minus":      func(a, b int64) int64 { return a - b },
 		"times":      func(a, b int64) int64 { return a * b },
 	}).ParseFS(files, "templates/*.html"))
 	pages := map[string]*template.Template{}
@@ -69,17 +66,4 @@ func (c *Console) learnCurrency(ctx context.Context) error {
 		c.currency.Store(&currency)
 		return err
 	})
-}
-
-// serveAsset lets a browser keep a file, but has it ask each time, so that an upgrade shows at once.
-func serveAsset(w http.ResponseWriter, r *http.Request) {
-	name := "assets/" + r.PathValue("name")
-	content, err := files.ReadFile(name)
-	if err != nil {
-		http.NotFound(w, r)
-		return
-	}
-	w.Header().Set("Cache-Control", "no-cache")
-	w.Header().Set("ETag", fmt.Sprintf(`"%x"`, sha256.Sum256(content)))
-	http.ServeFileFS(w, r, files, name)
 }

@@ -2,18 +2,13 @@ package console
 
 import (
 	"bytes"
-	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
-	"maps"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
 
 	"github.com/stockade/stockade/internal/auth"
-	"github.com/stockade/stockade/internal/ops"
 	"github.com/stockade/stockade/internal/query"
 	"github.com/stockade/stockade/wire"
 )
@@ -65,24 +60,6 @@ func (v *visit) redirect(to string) error {
 	return nil
 }
 
-const reloadAdvice = "Reload this page to try again. If you sent a form, it may have taken effect, and a reload cannot make it act twice."
-
-// formAdvice replaces the details that speak of headers and JSON.
-var formAdvice = map[wire.Code]string{
-	wire.IdempotencyKeyReused: "This form was already sent, with other values, and that took effect. Check the page before you send it again.",
-	wire.StockChanged:         "The stock has changed since this page was loaded, so nothing was set. Check what is available now, and send it again.",
-	wire.VersionRequired:      "That already exists, with other values.",
-	wire.Busy:                 "The shop is too busy to answer. " + reloadAdvice,
-	wire.Unavailable:          "The database cannot be used now. " + reloadAdvice,
-	wire.InternalError:        "Stockade failed, and its log says why. " + reloadAdvice,
-}
-
-func (v *visit) explain(err error) {
-	problem := *ops.Explain(v.console.Log, err)
-	problem.Detail = cmp.Or(formAdvice[problem.Code], problem.Detail)
-	v.Problem = &problem
-}
-
 // hasCode reports whether err is a refusal with the code.
 func hasCode(err error, code wire.Code) bool {
 	problem, ok := errors.AsType[*wire.Problem](err)
@@ -96,101 +73,12 @@ func (v *visit) paging(cursor string) query.Paging {
 	return query.Paging{Limit: pageSize, Cursor: v.query.Get(cursor)}
 }
 
-// call returns who asks, with the idempotency key of the form.
-func (v *visit) call() ops.Call {
-	return ops.Call{Actor: v.Key.ID, Key: v.Typed("idempotency_key")}
-}
-
-// number reads a field that holds a whole number. Its label is for the error.
-func (v *visit) number(field, label string) (int64, error) {
-	n, err := strconv.ParseInt(v.Typed(field), 10, 64)
-	if err != nil {
-		return 0, wire.Invalidf(label, "must be a whole number")
-	}
-	return n, nil
-}
-
-// Typed returns a field of the form that was sent, so that a refusal loses nothing that was typed.
-func (v *visit) Typed(field string) string { return strings.TrimSpace(v.r.PostForm.Get(field)) }
-
 // Asked returns a parameter of the query.
 func (v *visit) Asked(name string) string { return strings.TrimSpace(v.query.Get(name)) }
 
-// FormKey returns the idempotency key for a form. A form whose outcome is unknown keeps its key, so
-// that sending it again cannot act twice.
-func (v *visit) FormKey() string {
-	if key := v.Typed("idempotency_key"); key != "" && v.Problem != nil && v.Problem.Status >= http.StatusInternalServerError {
-		return key
-	}
-	return "console-" + rand.Text()
-}
-
-// May reports whether the visitor's key allows one of the page's actions. The answer comes from the
-// table that guards the action, so what is shown and what is allowed cannot differ.
-func (v *visit) May(action string) bool { return v.Key.Scope.Allows(v.page.actions[action].scope) }
-
-// Action returns where the form of one of the page's actions is sent.
-func (v *visit) Action(name string) string { return address(v.page.path+"/"+name, v.subject()) }
-
-func (v *visit) subject() url.Values {
+func (v *visit) idQuery() url.Values {
 	if v.id() == "" {
 		return url.Values{}
 	}
 	return url.Values{"id": {v.id()}}
 }
-
-// Notice says what the action that led here did. The query only names the action, so no link can put words on a page.
-func (v *visit) Notice() string {
-	if v.page == nil {
-		return ""
-	}
-	return v.page.actions[v.query.Get("done")].notice
-}
-
-// With returns the address of this page with one parameter changed, or without it if the value is "".
-func (v *visit) With(name, value string) string {
-	params := maps.Clone(v.query)
-	params.Del("done")
-	params.Del("cursor")
-	if params.Set(name, value); value == "" {
-		params.Del(name)
-	}
-	return address(v.page.path, params)
-}
-
-// pager is the links under a list. One that leads nowhere is "".
-type pager struct{ First, Next string }
-
-// Pager returns the links of the list whose cursor is in the named parameter.
-func (v *visit) Pager(name string, next *string) (links pager) {
-	if v.query.Has(name) {
-		links.First = v.With(name, "")
-	}
-	if next != nil {
-		links.Next = v.With(name, *next)
-	}
-	return links
-}
-
-// section is an entry of the menu.
-type section struct {
-	Name, Link string
-	Current    bool
-}
-
-// Menu returns the sections that the visitor's key can open.
-func (v *visit) Menu() (menu []section) {
-	for _, p := range v.console.pages {
-		if p.listed && v.Key.Scope.Allows(p.scope) {
-			menu = append(menu, section{p.section, p.path, v.page != nil && v.page.section == p.section})
-		}
-	}
-	return menu
-}
-
-func address(path string, params url.Values) string {
-	return (&url.URL{Path: path, RawQuery: params.Encode()}).String()
-}
-
-// link returns the address of the page about one SKU, order, member, coupon or webhook.
-func link(kind, id string) string { return address(Path+"/"+kind, url.Values{"id": {id}}) }
