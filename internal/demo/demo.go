@@ -6,11 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"net/netip"
 	"strings"
-	"text/tabwriter"
 	"time"
 
 	"github.com/stockade/stockade/client"
@@ -19,7 +17,6 @@ import (
 	"github.com/stockade/stockade/internal/console"
 	"github.com/stockade/stockade/internal/db/scratch"
 	"github.com/stockade/stockade/internal/server"
-	"github.com/stockade/stockade/wire"
 )
 
 // By default the sale is long enough to open a browser, and short enough to watch to its end.
@@ -48,14 +45,14 @@ func Run(ctx context.Context, opts Options) error {
 		if err != nil {
 			return err
 		}
-		if err = perform(ctx, opts, instance); ctx.Err() != nil {
+		if err = runSale(ctx, opts, instance); ctx.Err() != nil {
 			err = nil // an interrupt is how a demo ends, at any point
 		}
 		return errors.Join(err, instance.Close())
 	})
 }
 
-const opening = `A flash sale of %d jackets is starting in a sample shop. Watch it here:
+const invitation = `A flash sale of %d jackets is starting in a sample shop. Watch it here:
 
   %s
 
@@ -65,7 +62,7 @@ Or call the API yourself:
 
 `
 
-func perform(ctx context.Context, opts Options, instance *server.Server) error {
+func runSale(ctx context.Context, opts Options, instance *server.Server) error {
 	keyID, secret, err := auth.Create(ctx, instance.DB, "Demo", auth.Admin)
 	if err != nil {
 		return err
@@ -87,7 +84,7 @@ func perform(ctx context.Context, opts Options, instance *server.Server) error {
 	if err := s.stock(ctx); err != nil {
 		return fmt.Errorf("opening the sample shop: %w", err)
 	}
-	fmt.Fprintf(opts.Out, opening, opts.Units, url+console.SignInLink(token), url, secret)
+	fmt.Fprintf(opts.Out, invitation, opts.Units, url+console.SignInLink(token), url, secret)
 
 	skus, err := s.run(ctx)
 	if err != nil {
@@ -113,41 +110,3 @@ var (
 	// everyAddress turns the address of a listener on all interfaces into one that can be opened.
 	everyAddress = strings.NewReplacer("//[::]:", "//127.0.0.1:", "//0.0.0.0:", "//127.0.0.1:")
 )
-
-// startWarehouse gives the shop a webhook with a receiver on loopback, so that there are deliveries to watch.
-func startWarehouse(ctx context.Context, instance *server.Server) (stop func(), err error) {
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", netip.AddrPortFrom(loopback, 0).String())
-	if err != nil {
-		return nil, err
-	}
-	_, err = instance.Webhooks.Create(ctx, "", wire.WebhookRequest{
-		URL: "http://" + listener.Addr().String() + "/warehouse", Types: []wire.EventType{wire.EventOrderConfirmed, wire.EventOrderRefunded},
-	})
-	if err != nil {
-		return nil, errors.Join(err, listener.Close())
-	}
-	receiver := &http.Server{Handler: http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}), ReadHeaderTimeout: 10 * time.Second}
-	go receiver.Serve(listener) //nolint:errcheck // the console shows a receiver that has failed
-	return func() { _ = receiver.Close() }, nil
-}
-
-func (s *sale) summarise(skus []wire.SKU, report audit.Report) error {
-	out := tabwriter.NewWriter(s.Out, 0, 0, 2, ' ', tabwriter.AlignRight)
-	if soldOut(skus) {
-		fmt.Fprint(out, "Sold out.")
-	} else {
-		fmt.Fprint(out, "The crowd has gone, and units are left.")
-	}
-	fmt.Fprintf(out, " %d orders were confirmed, %d holds were given up, and %d attempts were refused.\n\n",
-		s.confirmed.Load(), s.givenUp.Load(), s.turnedAway.Load())
-	fmt.Fprintln(out, "SKU\tSOLD\tHELD\tAVAILABLE\t")
-	for _, sku := range skus {
-		fmt.Fprintf(out, "%s\t%d\t%d\t%d\t\n", sku.SKU, sku.Sold, sku.Held, sku.Available)
-	}
-	fmt.Fprintf(out, "\nThe audit recomputed every counter from the history, and found %d discrepancies.\n", report.Total)
-	for _, discrepancy := range report.Discrepancies {
-		fmt.Fprintln(out, discrepancy)
-	}
-	fmt.Fprintln(out, "The console stays open. Press Ctrl-C to stop, which deletes the shop.")
-	return out.Flush()
-}

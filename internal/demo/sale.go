@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"net/http"
 	"sync/atomic"
 	"time"
 
@@ -165,7 +166,7 @@ func soldOut(skus []wire.SKU) bool {
 
 // unlessRefused drops the refusals that a sale is made of, and keeps real failures.
 func unlessRefused(err error) error {
-	if problem, ok := errors.AsType[*wire.Problem](err); ok && problem.Status == wire.Statuses[wire.OutOfStock] {
+	if problem, ok := errors.AsType[*wire.Problem](err); ok && problem.Status == http.StatusConflict {
 		return nil
 	}
 	return err

@@ -17,8 +17,8 @@ import (
 // repeats bounds how often a buyer sends a request whose outcome is unknown.
 const repeats = 3
 
-// till is the operations that buyers call.
-type till interface {
+// checkout is the operations that buyers call.
+type checkout interface {
 	PlaceOrder(ctx context.Context, call ops.Call, body wire.OrderRequest) (ops.Made[wire.Order], error)
 	CancelOrder(ctx context.Context, actor, id string) (wire.Order, error)
 }
@@ -48,26 +48,26 @@ func (a *answers) add(more *answers) {
 // buyer has one request open at a time. Buyers share nothing, so the harness adds no contention.
 type buyer struct {
 	answers
-	till   till
-	sale   *sale
-	number int
+	checkout checkout
+	sale     *sale
+	number   int
 	// keys starts each of its idempotency keys.
 	keys string
 }
 
-// hours is how long a stampede lasts. After ordering, buyers only wait for their answers, since the
+// timeLimits is how long a stampede lasts. After ordering, buyers only wait for their answers, since the
 // longest waits belong in the percentiles. After closing, what is still queued is withdrawn.
-type hours struct{ ordering, closing time.Duration }
+type timeLimits struct{ ordering, closing time.Duration }
 
 // stampede lets all the buyers go at once, and ends when each has gone home.
-func stampede(ctx context.Context, t till, s *sale, id string, buyers int, limit hours) (told answers, took time.Duration, err error) {
+func stampede(ctx context.Context, to checkout, s *sale, id string, buyers int, limit timeLimits) (told answers, took time.Duration, err error) {
 	open, closeDoors := context.WithCancel(ctx)
 	defer closeDoors()
 	group, open := errgroup.WithContext(open)
 	crowd, doors := make([]buyer, buyers), make(chan struct{})
 	var start time.Time
 	for i := range crowd {
-		crowd[i] = buyer{till: t, sale: s, number: i, keys: id + "-" + strconv.Itoa(i) + "-"}
+		crowd[i] = buyer{checkout: to, sale: s, number: i, keys: id + "-" + strconv.Itoa(i) + "-"}
 		group.Go(func() error {
 			<-doors
 			return crowd[i].shop(open, start.Add(limit.ordering))
@@ -90,7 +90,7 @@ func stampede(ctx context.Context, t till, s *sale, id string, buyers int, limit
 func (b *buyer) shop(ctx context.Context, lastOrders time.Time) error {
 	for n := 0; ctx.Err() == nil && !b.soldOut && (n == 0 || time.Until(lastOrders) > 0); n++ {
 		call, body, start := ops.Call{Key: b.keys + strconv.Itoa(n)}, b.sale.order(b.number, n), time.Now()
-		made, refusal, err := ask(ctx, func(ctx context.Context) (ops.Made[wire.Order], error) { return b.till.PlaceOrder(ctx, call, body) })
+		made, refusal, err := ask(ctx, func(ctx context.Context) (ops.Made[wire.Order], error) { return b.checkout.PlaceOrder(ctx, call, body) })
 		switch {
 		case err != nil:
 			return err
@@ -99,15 +99,15 @@ func (b *buyer) shop(ctx context.Context, lastOrders time.Time) error {
 			b.withdrawn++
 		case refusal.Code == wire.Busy:
 			b.busy++
-		case refusal.Code == b.sale.gone, refusal.Code == b.sale.second:
+		case refusal.Code == b.sale.soldOutCode, refusal.Code == b.sale.onceOnlyCode:
 			b.refusals++
-			b.soldOut = refusal.Code == b.sale.gone
+			b.soldOut = refusal.Code == b.sale.soldOutCode
 		default:
 			return fmt.Errorf("an order was refused with %s: %w", refusal.Code, refusal)
 		}
 		b.waits = append(b.waits, time.Since(start))
 		if refusal == nil {
-			if err := b.keep(ctx, &made.Resource, n); err != nil {
+			if err := b.record(ctx, &made.Resource, n); err != nil {
 				return err
 			}
 		}
@@ -115,17 +115,17 @@ func (b *buyer) shop(ctx context.Context, lastOrders time.Time) error {
 	return nil
 }
 
-// keep counts an order, and cancels it if its turn has come.
-func (b *buyer) keep(ctx context.Context, order *wire.Order, n int) error {
+// record counts an order, and cancels it if its turn has come.
+func (b *buyer) record(ctx context.Context, order *wire.Order, n int) error {
 	b.orders++
 	b.units += b.sale.units(order)
-	if b.sale.second != "" {
+	if b.sale.onceOnlyCode != "" {
 		b.members = append(b.members, order.Member)
 	}
 	if every := b.sale.cancelEvery; every == 0 || (b.number/2+n)%every != 0 {
 		return nil
 	}
-	_, refusal, err := ask(ctx, func(ctx context.Context) (wire.Order, error) { return b.till.CancelOrder(ctx, "", order.ID) })
+	_, refusal, err := ask(ctx, func(ctx context.Context) (wire.Order, error) { return b.checkout.CancelOrder(ctx, "", order.ID) })
 	switch {
 	case err != nil:
 		return err

@@ -12,14 +12,14 @@ import (
 	"github.com/stockade/stockade/wire"
 )
 
-// scriptedTill gives one buyer these answers in turn. Nil is an order.
-type scriptedTill struct {
-	till
+// scriptedCheckout gives one buyer these answers in turn. Nil is an order.
+type scriptedCheckout struct {
+	checkout
 	script []error
 	keys   []string
 }
 
-func (s *scriptedTill) PlaceOrder(_ context.Context, call ops.Call, _ wire.OrderRequest) (ops.Made[wire.Order], error) {
+func (s *scriptedCheckout) PlaceOrder(_ context.Context, call ops.Call, _ wire.OrderRequest) (ops.Made[wire.Order], error) {
 	s.keys = append(s.keys, call.Key)
 	return ops.Made[wire.Order]{Resource: wire.Order{Lines: []wire.Line{{Quantity: 1}}}}, s.script[len(s.keys)-1]
 }
@@ -27,9 +27,9 @@ func (s *scriptedTill) PlaceOrder(_ context.Context, call ops.Call, _ wire.Order
 func play(t *testing.T, script ...error) (answers, []string, error) {
 	t.Helper()
 	s := stockSale(nil, []string{"tee"}, 2, func(buyer, _ int) wire.OrderRequest { return cart(buyer, "tee") })
-	s.gone = wire.OutOfStock
-	scripted := &scriptedTill{script: script}
-	told, _, err := stampede(t.Context(), scripted, s, "1", 1, hours{time.Hour, time.Hour})
+	s.soldOutCode = wire.OutOfStock
+	scripted := &scriptedCheckout{script: script}
+	told, _, err := stampede(t.Context(), scripted, s, "1", 1, timeLimits{time.Hour, time.Hour})
 	return told, scripted.keys, err
 }
 
@@ -86,10 +86,10 @@ func TestMeasure(t *testing.T) {
 	}
 }
 
-// slowTill answers each order after a minute, or busy once its buyer has gone.
-type slowTill struct{ till }
+// slowCheckout answers each order after a minute, or busy once its buyer has gone.
+type slowCheckout struct{ checkout }
 
-func (slowTill) PlaceOrder(ctx context.Context, _ ops.Call, _ wire.OrderRequest) (made ops.Made[wire.Order], err error) {
+func (slowCheckout) PlaceOrder(ctx context.Context, _ ops.Call, _ wire.OrderRequest) (made ops.Made[wire.Order], err error) {
 	select {
 	case <-time.After(time.Minute):
 		return made, nil
@@ -102,9 +102,9 @@ func TestWaitsThatOutlastAHeatAreNotHidden(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := stockSale(nil, nil, 0, func(buyer, _ int) wire.OrderRequest { return cart(buyer) })
 		for closing, want := range map[time.Duration]string{time.Hour: "60,000", 2 * time.Second: "2,000+"} {
-			told, took, err := stampede(t.Context(), slowTill{}, s, "1", 3, hours{time.Second, closing})
+			told, took, err := stampede(t.Context(), slowCheckout{}, s, "1", 3, timeLimits{time.Second, closing})
 			var r Result
-			if r.measure(&told, took); err != nil || r.wait(r.P99) != want || r.Orders+r.Withdrawn != 3 || r.Timeouts != 0 {
+			if r.measure(&told, took); err != nil || r.showWait(r.P99) != want || r.Orders+r.Withdrawn != 3 || r.Timeouts != 0 {
 				t.Errorf("closing after %s: %+v, %v", closing, r, err)
 			}
 		}

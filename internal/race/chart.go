@@ -37,7 +37,7 @@ func throughput(r Result) (solid, tail float64, value string) {
 }
 
 func latency(r Result) (solid, tail float64, value string) {
-	return r.P50, r.P99, rounded(r.P50) + " / " + r.wait(r.P99)
+	return r.P50, r.P99, rounded(r.P50) + " / " + r.showWait(r.P99)
 }
 
 // draw charts results, which come fastest first, on a scale that starts at zero.

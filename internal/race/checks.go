@@ -12,8 +12,8 @@ import (
 // reconcile holds what buyers were told against a sale's supply, and against what its counters have left.
 func (r *Result) reconcile(s *sale, told *answers, left int64) {
 	slices.Sort(told.members)
-	seconds := int64(len(told.members) - len(slices.Compact(slices.Clone(told.members))))
-	r.Oversold += seconds + max(0, told.units-seconds-s.supply)
+	secondOrders := int64(len(told.members) - len(slices.Compact(slices.Clone(told.members))))
+	r.Oversold += secondOrders + max(0, told.units-secondOrders-s.supply)
 	if told.soldOut {
 		r.Undersold += max(0, s.supply-told.units)
 	}
@@ -33,7 +33,7 @@ func (r *Result) judge(ctx context.Context, database *db.DB) error {
 		{r.Deadlocks, "deadlock", ""},
 	} {
 		if check.n > 0 {
-			r.Faults = append(r.Faults, count(check.n, check.noun)+check.rest)
+			r.Faults = append(r.Faults, plural(check.n, check.noun)+check.rest)
 		}
 	}
 	report, err := audit.Run(ctx, database, audit.Options{})

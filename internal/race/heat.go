@@ -68,18 +68,18 @@ func (h heat) drive(ctx context.Context, database *db.DB, result *Result) error 
 		return err
 	}
 	defer racer.Close()
-	backOffice, err := engine.Start(database, engine.Options{NoExpiry: true, Log: h.options.Log})
+	stocking, err := engine.Start(database, engine.Options{NoExpiry: true, Log: h.options.Log})
 	if err != nil {
 		return err
 	}
-	defer backOffice.Close()
+	defer stocking.Close()
 
-	k, service := &keeper{ops.New(database, backOffice)}, ops.New(database, racer)
-	if err := h.prepare(ctx, k, service); err != nil {
+	office, service := &backOffice{ops.New(database, stocking)}, ops.New(database, racer)
+	if err := h.prepare(ctx, office, service); err != nil {
 		return err
 	}
 	before := racer.Stats()
-	if err := h.sell(ctx, k, service, result); err != nil {
+	if err := h.sell(ctx, office, service, result); err != nil {
 		return err
 	}
 	after := racer.Stats()
@@ -88,39 +88,39 @@ func (h heat) drive(ctx context.Context, database *db.DB, result *Result) error 
 }
 
 // prepare keeps one-time costs out of the timing: stocking, connecting and preparing statements.
-func (h heat) prepare(ctx context.Context, k *keeper, t till) error {
+func (h heat) prepare(ctx context.Context, office *backOffice, to checkout) error {
 	defer runtime.GC()
 	if h.workload.usesShelf {
-		if err := k.stock(ctx, shelf, plenty); err != nil {
+		if err := office.stock(ctx, shelf, plenty); err != nil {
 			return err
 		}
 	}
 	if h.cold {
 		return nil
 	}
-	s, err := openHotSKU(ctx, k, "warm-up", 0)
+	s, err := openHotSKU(ctx, office, "warm-up", 0)
 	if err == nil {
-		_, _, err = stampede(ctx, t, s, "warm-up", min(h.Buyers, 2*h.Connections), hours{min(warmUp, h.Duration), overtime})
+		_, _, err = stampede(ctx, to, s, "warm-up", min(h.Buyers, 2*h.Connections), timeLimits{min(warmUp, h.Duration), overtime})
 	}
 	return err
 }
 
 // sell runs one sale after another until the duration is used up. Only the stampedes are timed.
-func (h heat) sell(ctx context.Context, k *keeper, t till, result *Result) error {
+func (h heat) sell(ctx context.Context, office *backOffice, to checkout, result *Result) error {
 	var all answers
 	var timed time.Duration
 	for start := time.Now(); result.Rounds == 0 || time.Since(start) < h.Duration; {
 		result.Rounds++
 		id := strconv.Itoa(result.Rounds)
-		s, err := h.workload.open(ctx, k, id, h.Stock)
+		s, err := h.workload.open(ctx, office, id, h.Stock)
 		if err != nil {
 			return err
 		}
-		limit := hours{h.Duration - timed, h.Duration - timed + max(overtime, h.Duration)}
-		if s.gone != "" {
+		limit := timeLimits{h.Duration - timed, h.Duration - timed + max(overtime, h.Duration)}
+		if s.soldOutCode != "" {
 			limit.ordering = limit.closing
 		}
-		told, took, err := stampede(ctx, t, s, id, h.Buyers, limit)
+		told, took, err := stampede(ctx, to, s, id, h.Buyers, limit)
 		if err != nil {
 			return err
 		}

@@ -44,7 +44,7 @@ type Plan struct {
 
 // NewPlan checks the settings, and touches no database.
 func NewPlan(c Config) (*Plan, error) {
-	workloads, badWorkload := choose("workload", Workloads, c.Workloads, func(w Workload) string { return w.Name })
+	workloads, badWorkload := choose("workload", allWorkloads, c.Workloads, func(w Workload) string { return w.Name })
 	all := slices.Clone(engine.Strategies)
 	for _, w := range wrongDesigns {
 		all = append(all, w.Strategy)

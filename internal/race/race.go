@@ -91,7 +91,7 @@ func (p *Plan) survey(ctx context.Context, database *db.DB, report *Report) (err
 		e.Close()
 	}
 	report.Connections = database.Writers()
-	report.Database, err = product(ctx, database)
+	report.Database, err = databaseRelease(ctx, database)
 	return err
 }
 

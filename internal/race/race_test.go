@@ -65,7 +65,7 @@ func TestEveryWorkloadAddsUpAndLeavesTheShopAlone(t *testing.T) {
 				return r.Orders == 0 || r.Withdrawn > 0 || r.Workload == oppositeCarts.Name && r.Cancels == 0
 			})
 		})
-		for _, workload := range Workloads {
+		for _, workload := range allWorkloads {
 			r := report.On(workload.Name)[0]
 			if r.Faults != nil || r.Audit != Clean || r.OrdersPerSecond <= 0 || r.P50 <= 0 || r.P99 < r.P50 || r.Transactions == 0 {
 				t.Errorf("%+v", r)

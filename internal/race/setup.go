@@ -14,11 +14,11 @@ import (
 
 // hardware describes the machine that the engine runs on. The database may be on another.
 func hardware() string {
-	return fmt.Sprintf("%s, %s, %s", cmp.Or(cpuid.CPU.BrandName, runtime.GOARCH), count(int64(runtime.GOMAXPROCS(0)), "core"), runtime.GOOS)
+	return fmt.Sprintf("%s, %s, %s", cmp.Or(cpuid.CPU.BrandName, runtime.GOARCH), plural(int64(runtime.GOMAXPROCS(0)), "core"), runtime.GOOS)
 }
 
-// product returns the database's name and release, such as "PostgreSQL 15.4".
-func product(ctx context.Context, database *db.DB) (string, error) {
+// databaseRelease returns the database's name and release, such as "PostgreSQL 15.4".
+func databaseRelease(ctx context.Context, database *db.DB) (string, error) {
 	name, query := "MySQL", "select version()"
 	switch database.Engine() {
 	case db.SQLite:

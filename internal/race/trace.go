@@ -121,9 +121,9 @@ func (r *recording) deadlock() (trace []Step, moral string) {
 // narrate tells two transactions in the order that things happened.
 func narrate(a, b transaction) (trace []Step) {
 	events := slices.SortedFunc(slices.Values(slices.Concat(a, b)), func(x, y event) int { return x.index - y.index })
-	events = slices.DeleteFunc(events, func(e event) bool { return e.told(a, b) == "" })
+	events = slices.DeleteFunc(events, func(e event) bool { return e.describe(a, b) == "" })
 	for _, e := range events {
-		step := Step{At: milliseconds(e.at.Sub(events[0].at)), Transaction: "T2", Did: e.told(a, b)}
+		step := Step{At: milliseconds(e.at.Sub(events[0].at)), Transaction: "T2", Did: e.describe(a, b)}
 		if e.Transaction == events[0].Transaction {
 			step.Transaction = "T1"
 		}
@@ -132,8 +132,8 @@ func narrate(a, b transaction) (trace []Step) {
 	return trace
 }
 
-// told is an event in words, or nothing if it has no part in the story.
-func (e event) told(a, b transaction) string {
+// describe returns an event in words, or nothing if it has no part in the story.
+func (e event) describe(a, b transaction) string {
 	own := a
 	if e.Transaction == b[0].Transaction {
 		own = b

@@ -15,7 +15,7 @@ var english = message.NewPrinter(language.English)
 
 func whole[N int | int64 | float64](n N) string { return english.Sprintf("%.0f", float64(n)) }
 
-func count(n int64, noun string) string {
+func plural(n int64, noun string) string {
 	if n != 1 {
 		noun += "s"
 	}
@@ -30,8 +30,8 @@ func rounded(n float64) string {
 	return whole(n)
 }
 
-// wait marks a percentile that would be longer had every order been waited for.
-func (r Result) wait(percentile float64) string {
+// showWait marks a percentile that would be longer had every order been waited for.
+func (r Result) showWait(percentile float64) string {
 	if r.Withdrawn > 0 {
 		return rounded(percentile) + "+"
 	}
@@ -44,14 +44,14 @@ var columns = []string{"strategy", "orders/s", "p50 ms", "p99 ms", "retries", "d
 // Cells is the result as a row of a table.
 func (r Result) Cells() []string {
 	return []string{
-		r.Strategy, whole(r.OrdersPerSecond), r.wait(r.P50), r.wait(r.P99),
+		r.Strategy, whole(r.OrdersPerSecond), r.showWait(r.P50), r.showWait(r.P99),
 		whole(r.Retries), whole(r.Deadlocks), whole(r.Timeouts), whole(r.Oversold), string(r.Audit),
 	}
 }
 
 // Load says how hard the database was driven.
 func (s Setup) Load() string {
-	return fmt.Sprintf("%s, %s, %g s a heat", count(int64(s.Buyers), "buyer"), count(int64(s.Connections), "writing connection"), s.Seconds)
+	return fmt.Sprintf("%s, %s, %g s a heat", plural(int64(s.Buyers), "buyer"), plural(int64(s.Connections), "writing connection"), s.Seconds)
 }
 
 // Verdict sums up the checks of the right strategies.
@@ -67,9 +67,9 @@ func (r *Report) Verdict() string {
 	case len(r.Results) == 0:
 		return "Only wrong designs ran."
 	case failed > 0:
-		return fmt.Sprintf("The right strategies failed their checks in %d of %s.", failed, count(int64(len(r.Results)), "heat"))
+		return fmt.Sprintf("The right strategies failed their checks in %d of %s.", failed, plural(int64(len(r.Results)), "heat"))
 	}
-	return fmt.Sprintf("The right strategies took %s in %s: nothing oversold, no deadlock, every audit clean.", count(orders, "order"), count(int64(len(r.Results)), "heat"))
+	return fmt.Sprintf("The right strategies took %s in %s: nothing oversold, no deadlock, every audit clean.", plural(orders, "order"), plural(int64(len(r.Results)), "heat"))
 }
 
 // Lead compares a workload's fastest strategy with pessimistic locking, which is the usual design.

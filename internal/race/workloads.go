@@ -23,7 +23,7 @@ type Workload struct {
 	About string `json:"about"`
 	// usesShelf says that its orders take from many SKUs, which a heat stocks once.
 	usesShelf bool
-	open      func(ctx context.Context, k *keeper, id string, stock int64) (*sale, error)
+	open      func(ctx context.Context, office *backOffice, id string, stock int64) (*sale, error)
 }
 
 // sale is something on offer, and how buyers ask for it.
@@ -34,11 +34,11 @@ type sale struct {
 	// order is a buyer's nth request, and units is how much of the supply an answer gave away.
 	order func(buyer, n int) wire.OrderRequest
 	units func(*wire.Order) int64
-	// gone is the refusal that sends a buyer home. A sale without one never sells out.
-	gone wire.Code
-	// second is the refusal of a member's second order, if each may have only one.
-	second      wire.Code
-	cancelEvery int
+	// soldOutCode is the refusal that sends a buyer home. A sale without one never sells out.
+	soldOutCode wire.Code
+	// onceOnlyCode is the refusal of a member's second order, if each may have only one.
+	onceOnlyCode wire.Code
+	cancelEvery  int
 }
 
 var (
@@ -68,8 +68,8 @@ var (
 	}
 )
 
-// Workloads lists them all, in the order that they run.
-var Workloads = []Workload{lastUnits, hotSKU, oppositeCarts, couponRush, oneWallet, spreadCarts}
+// allWorkloads is in the order that they run.
+var allWorkloads = []Workload{lastUnits, hotSKU, oppositeCarts, couponRush, oneWallet, spreadCarts}
 
 var shelf = func() (skus []string) {
 	for i := range shelfSize {
@@ -87,10 +87,10 @@ func cart(buyer int, skus ...string) wire.OrderRequest {
 }
 
 // stockSale is a sale whose supply is the stock of some SKUs.
-func stockSale(k *keeper, skus []string, each int64, order func(buyer, n int) wire.OrderRequest) *sale {
+func stockSale(office *backOffice, skus []string, each int64, order func(buyer, n int) wire.OrderRequest) *sale {
 	return &sale{
 		supply: each * int64(len(skus)), order: order,
-		left: func(ctx context.Context) (int64, error) { return k.available(ctx, skus) },
+		left: func(ctx context.Context) (int64, error) { return office.available(ctx, skus) },
 		units: func(order *wire.Order) (units int64) {
 			for i := range order.Lines {
 				units += order.Lines[i].Quantity
@@ -100,43 +100,43 @@ func stockSale(k *keeper, skus []string, each int64, order func(buyer, n int) wi
 	}
 }
 
-func openLastUnits(ctx context.Context, k *keeper, id string, stock int64) (*sale, error) {
+func openLastUnits(ctx context.Context, office *backOffice, id string, stock int64) (*sale, error) {
 	skus := []string{"ticket-" + id}
-	s := stockSale(k, skus, stock, func(buyer, _ int) wire.OrderRequest { return cart(buyer, skus...) })
-	s.gone = wire.OutOfStock
-	return s, k.stock(ctx, skus, stock)
+	s := stockSale(office, skus, stock, func(buyer, _ int) wire.OrderRequest { return cart(buyer, skus...) })
+	s.soldOutCode = wire.OutOfStock
+	return s, office.stock(ctx, skus, stock)
 }
 
-func openHotSKU(ctx context.Context, k *keeper, id string, _ int64) (*sale, error) {
+func openHotSKU(ctx context.Context, office *backOffice, id string, _ int64) (*sale, error) {
 	skus := []string{"hot-" + id}
-	return stockSale(k, skus, plenty, func(buyer, _ int) wire.OrderRequest { return cart(buyer, skus...) }), k.stock(ctx, skus, plenty)
+	return stockSale(office, skus, plenty, func(buyer, _ int) wire.OrderRequest { return cart(buyer, skus...) }), office.stock(ctx, skus, plenty)
 }
 
-func openOppositeCarts(ctx context.Context, k *keeper, id string, _ int64) (*sale, error) {
+func openOppositeCarts(ctx context.Context, office *backOffice, id string, _ int64) (*sale, error) {
 	skus := []string{"A-" + id, "B-" + id}
-	s := stockSale(k, skus, plenty, func(buyer, n int) wire.OrderRequest {
+	s := stockSale(office, skus, plenty, func(buyer, n int) wire.OrderRequest {
 		first := (buyer + n) % 2
 		return cart(buyer, skus[first], skus[1-first])
 	})
 	s.cancelEvery = 4
-	return s, k.stock(ctx, skus, plenty)
+	return s, office.stock(ctx, skus, plenty)
 }
 
-func openSpreadCarts(_ context.Context, k *keeper, _ string, _ int64) (*sale, error) {
-	return stockSale(k, shelf, plenty, func(buyer, _ int) wire.OrderRequest {
+func openSpreadCarts(_ context.Context, office *backOffice, _ string, _ int64) (*sale, error) {
+	return stockSale(office, shelf, plenty, func(buyer, _ int) wire.OrderRequest {
 		return cart(buyer, shelf[rand.N(shelfSize)], shelf[rand.N(shelfSize)], shelf[rand.N(shelfSize)])
 	}), nil
 }
 
-func openCouponRush(ctx context.Context, k *keeper, id string, stock int64) (*sale, error) {
+func openCouponRush(ctx context.Context, office *backOffice, id string, stock int64) (*sale, error) {
 	code := "RUSH-" + id
-	_, err := k.EditCoupon(ctx, code, shop.Edit{Replace: true}, wire.CouponFields{
+	_, err := office.EditCoupon(ctx, code, shop.Edit{Replace: true}, wire.CouponFields{
 		AmountOff: wire.Set[int64](1), Quantity: wire.Set(stock), ClaimOnOrder: wire.Set(true),
 	})
 	return &sale{
-		supply: stock, gone: wire.CouponSoldOut, second: wire.CouponLimit,
+		supply: stock, soldOutCode: wire.CouponSoldOut, onceOnlyCode: wire.CouponLimit,
 		left: func(ctx context.Context) (int64, error) {
-			coupon, err := k.Coupon(ctx, code)
+			coupon, err := office.Coupon(ctx, code)
 			return stock - coupon.Claimed, err
 		},
 		order: func(buyer, n int) wire.OrderRequest {
@@ -148,13 +148,13 @@ func openCouponRush(ctx context.Context, k *keeper, id string, stock int64) (*sa
 	}, err
 }
 
-func openOneWallet(ctx context.Context, k *keeper, id string, stock int64) (*sale, error) {
+func openOneWallet(ctx context.Context, office *backOffice, id string, stock int64) (*sale, error) {
 	member := "wallet-" + id
-	_, err := k.AdjustPoints(ctx, opening(member), member, wire.PointsAdjustment{Delta: stock * price})
+	_, err := office.AdjustPoints(ctx, opening(member), member, wire.PointsAdjustment{Delta: stock * price})
 	return &sale{
-		supply: stock, gone: wire.InsufficientPoints,
+		supply: stock, soldOutCode: wire.InsufficientPoints,
 		left: func(ctx context.Context) (int64, error) {
-			points, err := k.Points(ctx, member)
+			points, err := office.Points(ctx, member)
 			return points.Balance / price, err
 		},
 		order: func(buyer, _ int) wire.OrderRequest {

@@ -28,8 +28,8 @@ func TestAPIInstance(t *testing.T) {
 	})
 }
 
-// traces sums what any write would move: the rows of the tables that grow, and the others' versions.
-func traces(t *testing.T, database *db.DB) (sums []int64) {
+// writeCounters sums what any write would move: the rows of the tables that grow, and the others' versions.
+func writeCounters(t *testing.T, database *db.DB) (sums []int64) {
 	t.Helper()
 	err := database.Snapshot(t.Context(), func(q db.Querier) error {
 		for _, from := range []string{
@@ -53,9 +53,9 @@ func traces(t *testing.T, database *db.DB) (sums []int64) {
 
 func wantNoWrites(t *testing.T, database *db.DB, requests func()) {
 	t.Helper()
-	before := fmt.Sprint(traces(t, database))
+	before := fmt.Sprint(writeCounters(t, database))
 	requests()
-	if after := fmt.Sprint(traces(t, database)); after != before {
+	if after := fmt.Sprint(writeCounters(t, database)); after != before {
 		t.Errorf("the tables went from %s to %s", before, after)
 	}
 }

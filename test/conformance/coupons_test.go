@@ -37,7 +37,7 @@ func couponUsedTwice(c *client) {
 	c.Get("/v1/coupons/$c").Has(`{"claimed": 1, "used": 1}`)
 }
 
-func typedPromotion(c *client) {
+func typedPromotionRush(c *client) {
 	c.Stock("$a", 100, `{"price": 1000}`)
 	c.Coupon("$c", `{"percent_off": 10, "quantity": 3, "claim_on_order": true}`)
 	c.WantOutcomes(together(12, func(i int) *answer {

@@ -22,7 +22,7 @@ var races = []testCase{
 	{"stock forms", stockForms},
 	{"coupon limit", couponLimit},
 	{"coupon used twice", couponUsedTwice},
-	{"typed promotion", typedPromotion},
+	{"typed promotion rush", typedPromotionRush},
 	{"points spent twice", pointsSpentTwice},
 	{"double cancel", doubleCancel},
 	{"double refund", doubleRefund},

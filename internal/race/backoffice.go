@@ -12,30 +12,30 @@ import (
 	"github.com/stockade/stockade/wire"
 )
 
-// keeper puts things on sale and reads the counters afterwards. It has an engine of its own, so that
+// backOffice puts things on sale and reads the counters afterwards. It has an engine of its own, so that
 // its work is neither timed nor counted against the strategy that races.
-type keeper struct{ *ops.Service }
+type backOffice struct{ *ops.Service }
 
 func opening(id string) ops.Call { return ops.Call{Key: "open " + id} }
 
-func (k *keeper) stock(ctx context.Context, skus []string, each int64) error {
+func (office *backOffice) stock(ctx context.Context, skus []string, each int64) error {
 	group, ctx := errgroup.WithContext(ctx)
 	for _, sku := range skus {
 		group.Go(func() error {
-			if _, err := k.EditSKU(ctx, sku, shop.Edit{Replace: true}, wire.SKUFields{Price: wire.Set[int64](price)}); err != nil {
+			if _, err := office.EditSKU(ctx, sku, shop.Edit{Replace: true}, wire.SKUFields{Price: wire.Set[int64](price)}); err != nil {
 				return err
 			}
-			_, err := k.AdjustStock(ctx, opening(sku), sku, wire.StockAdjustment{Delta: &each})
+			_, err := office.AdjustStock(ctx, opening(sku), sku, wire.StockAdjustment{Delta: &each})
 			return err
 		})
 	}
 	return group.Wait()
 }
 
-func (k *keeper) available(ctx context.Context, skus []string) (units int64, err error) {
+func (office *backOffice) available(ctx context.Context, skus []string) (units int64, err error) {
 	const perPage = 100
 	for some := range slices.Chunk(skus, perPage) {
-		page, err := k.SKUs(ctx, query.SKUFilter{SKUs: some}, query.Paging{Limit: perPage})
+		page, err := office.SKUs(ctx, query.SKUFilter{SKUs: some}, query.Paging{Limit: perPage})
 		if err != nil {
 			return 0, err
 		}
