@@ -110,6 +110,10 @@ func fullQueue(t *testing.T, location string) {
 	for range buyers {
 		go buy()
 	}
+	await(t, "every buyer is queued or answered", func() bool { return instance.Engine.Stats().QueueDepth+len(answers) >= buyers })
+	if queued := instance.Engine.Stats().QueueDepth; queued != room {
+		t.Fatalf("%d buyers are queued, want %d", queued, room)
+	}
 	for range buyers - room {
 		if a := (<-answers).Refused(503, "busy"); a.Header.Get("Retry-After") == "" {
 			t.Error("busy has no Retry-After")

@@ -84,12 +84,15 @@ func poolStarvation(c *client) {
 	c.WantPoints("$m", 0, 0)
 }
 
-// gapLocks gives every order a SKU of its own, so that only the indexes are shared.
+// gapLocks gives every order rows of its own, so that only the indexes are shared. Each row is asked for
+// before it exists, and with a lock on that gap the inserts would deadlock, which verify counts.
 func gapLocks(c *client) {
 	c.WantOutcomes(together(50, func(i int) *answer {
-		sku := fmt.Sprint("$a", i)
+		sku, coupon := fmt.Sprint("$a", i), fmt.Sprint("$c", i)
 		c.Stock(sku, 0, `{"price": 100, "unlimited": true, "limit_per_member": 1}`)
-		return c.Buy(member(i), sku, 1)
+		c.Credit(member(i), 1)
+		c.Coupon(coupon, `{"amount_off": 1, "claim_on_order": true}`)
+		return c.Buy(member(i), sku, 1, fmt.Sprintf(`"points": 1, "coupon": %q`, coupon))
 	}), outcomes{"201": 50})
 }
 
