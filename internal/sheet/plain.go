@@ -26,7 +26,7 @@ var plainLayout = &layout{
 }
 
 // readPlain reads a sheet with one row a SKU, which Stockade's own export is too.
-func readPlain(t *table) (items []item) {
+func readPlain(t *table) (items []*item) {
 	for r := range t.rows() {
 		v := values{stock: r.stock(), seen: r.whole(fieldStockSeen), exported: r.stamp()}
 		v.fields = wire.SKUFields{
@@ -35,7 +35,7 @@ func readPlain(t *table) (items []item) {
 			SaleStartsAt: r.instant(fieldSaleStartsAt), SaleEndsAt: r.instant(fieldSaleEndsAt),
 			LimitPerMember: r.whole(fieldLimitPerMember), LimitSince: r.instant(fieldLimitSince),
 		}
-		// People leave blank cells off a row's end, but one left out of its middle shifts the rest.
+		// Among rows that end early, only this shows a cell left out of the middle.
 		if name := r.cell(fieldName); len(r.cells) < t.named && numberLike.MatchString(name) {
 			r.fail(fieldName, "is a number in a row that has too few cells: is one missing?")
 		}

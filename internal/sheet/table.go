@@ -1,7 +1,6 @@
 package sheet
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -18,28 +17,31 @@ type table struct {
 	text   []byte
 	opts   Options
 	report *Report
-	// mark is the decimal mark that the user named, or that the file's own numbers prove.
-	mark money.Mark
+	// decimalMark is the one that the user named, or that the file's own numbers prove.
+	decimalMark money.Mark
 	// named is how many columns there are up to the last that has a name; width is how many cells a row may have.
 	named, width int
-	last         Place
+	// ragged says that the file leaves blank cells off its rows' ends, so a short row is no sign of a slip.
+	ragged bool
+	last   Place
 }
 
 var totalWords = []string{"total", "totals", "grandtotal", "subtotal", "sum", "summe", "gesamt", "합계", "合計", "合计"}
+
+// lineEnds includes the bare CR of Excel's "CSV (Macintosh)", which encoding/csv does not know.
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 func openTable(file io.Reader, layouts []*layout, opts Options) (*table, error) {
 	text, err := readText(file, opts.Encoding)
 	if err != nil {
 		return nil, err
 	}
-	if bytes.Count(text, []byte("\n")) < bytes.Count(text, []byte("\r"))/2 { // Excel's "CSV (Macintosh)"
-		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
-	}
+	text = []byte(lineEnds.Replace(string(text)))
 	h, err := findHeader(text, layouts, opts)
 	if err != nil {
 		return nil, err
 	}
-	t := &table{header: h, text: text, opts: opts, mark: opts.Mark, report: &Report{Layout: h.layout.name, Ignored: h.ignored()}}
+	t := &table{header: h, text: text, opts: opts, decimalMark: opts.Mark, report: &Report{Layout: h.layout.name, Ignored: h.ignored()}}
 	for i, name := range h.names {
 		if name != "" {
 			t.named = i + 1
@@ -59,19 +61,24 @@ func (t *table) body() iter.Seq[record] {
 	}
 }
 
-// survey learns what only the whole file can tell: its usual width, its decimal mark and its last row.
+// survey learns what only the whole file can tell: its usual widths, its decimal mark and its last row.
 func (t *table) survey() error {
 	widths, marks := map[int]int{}, map[money.Mark]bool{}
+	short, endsBlank := 0, false
 	for r := range t.body() {
 		if r.lost {
 			return fmt.Errorf("%s: %w. The rows after it cannot be told apart", r.Place, r.err)
 		}
 		widths[len(r.cells)]++
+		if len(r.cells) < t.named {
+			short++
+		}
+		endsBlank = endsBlank || r.err == nil && r.cells[len(r.cells)-1] == ""
 		t.last = r.Place
 		t.report.Rows++
 		for f, unit := range t.numericFields() {
 			if i, found := t.columns[f]; found && i < len(r.cells) && strings.ContainsAny(r.cells[i], ".,") {
-				_, shown, _ := unit.Read(unmark(r.cells[i]), money.NoMark) // a bad number proves nothing
+				_, shown, _ := unit.Read(dropTextMark(r.cells[i]), money.NoMark) // a bad number proves nothing
 				marks[shown] = true
 			}
 		}
@@ -79,20 +86,21 @@ func (t *table) survey() error {
 	if t.report.Rows == 0 {
 		return errors.New("the file has a header and no rows")
 	}
+	t.ragged = !endsBlank && short > max(1, t.report.Rows/10)
 	// Some programs end every row, but not the header, with a separator.
 	t.width = len(t.names)
 	if widths[t.width] == 0 && widths[t.width+1] > 0 {
 		t.width++
 	}
 	switch {
-	case t.mark != money.NoMark:
+	case t.decimalMark != money.NoMark:
 	case t.has(fieldExported) && t.separator == ',' && !marks[money.Comma]: // as Stockade wrote it
-		t.mark = money.Point
+		t.decimalMark = money.Point
 	case marks[money.Point] == marks[money.Comma]:
 	case marks[money.Point]:
-		t.mark = money.Point
+		t.decimalMark = money.Point
 	default:
-		t.mark = money.Comma
+		t.decimalMark = money.Comma
 	}
 	return nil
 }
@@ -116,8 +124,16 @@ func (t *table) rows() iter.Seq[*row] {
 				t.report.reject(r.Place, "it has more cells than the header has names. Put quotes around a value that contains %q", t.separator)
 			case r.Place == t.last && r.isTotal():
 				t.report.note(r.Place, "a last row of totals was left out", "")
-			case !yield(r):
-				return
+			case len(r.cells) < t.named && !t.ragged:
+				t.report.reject(r.Place, "it has too few cells, %d of %d, so some may be in the wrong column. Write a %q for each blank cell too",
+					len(r.cells), t.named, t.separator)
+			default:
+				if len(r.cells) < t.named {
+					t.report.note(r.Place, "a row that ends early was taken to be blank in its last columns", "")
+				}
+				if !yield(r) {
+					return
+				}
 			}
 		}
 	}
