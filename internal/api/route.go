@@ -1,6 +1,7 @@
 package api
 
 import (
+	"bytes"
 	"context"
 	"net/http"
 	"reflect"
@@ -118,9 +119,12 @@ func create[B, T any](path, id, summary string, scope auth.Scope, do func(*call,
 			if made.Replayed {
 				c.w.Header().Set("Idempotent-Replayed", "true")
 			}
-			if made.JSON != nil {
-				c.write(http.StatusCreated, jsonType, made.JSON)
-				return nil
+			if made.JSON != "" {
+				return withBuffer(func(buffer *bytes.Buffer) error {
+					buffer.WriteString(made.JSON)
+					c.write(http.StatusCreated, jsonType, buffer.Bytes())
+					return nil
+				})
 			}
 			return reply(c, http.StatusCreated, &made.Resource)
 		},

@@ -1,7 +1,9 @@
 package db
 
 import (
+	"bytes"
 	"fmt"
+	"sync"
 
 	"github.com/go-json-experiment/json"
 )
@@ -65,19 +67,28 @@ func Derived[R any](name string, compute func(*R) string) Column[R] {
 	}
 }
 
+// jsonBuffers lets a column of many rows take one allocation.
+var jsonBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
 // JSON describes a text column that holds a field as JSON.
 func JSON[R, T any](name string, field func(*R) *T) Column[R] {
 	return Column[R]{
 		Field: Field{Name: name, IsText: true},
 		read:  func(into *R, from Row, column int) error { return json.Unmarshal(from.Bytes(column), field(into)) },
 		write: func(rows []*R) (Vector, error) {
-			texts := make([]string, len(rows))
+			buffer := jsonBuffers.Get().(*bytes.Buffer)
+			defer jsonBuffers.Put(buffer)
+			buffer.Reset()
+			ends := make([]int, len(rows))
 			for i, row := range rows {
-				text, err := json.Marshal(field(row))
-				if err != nil {
+				if err := json.MarshalWrite(buffer, field(row)); err != nil {
 					return Vector{}, err
 				}
-				texts[i] = string(text)
+				ends[i] = buffer.Len()
+			}
+			all, texts, start := buffer.String(), make([]string, len(rows)), 0
+			for i, end := range ends {
+				texts[i], start = all[start:end], end
 			}
 			return Vector{Texts: texts}, nil
 		},

@@ -15,7 +15,7 @@ import (
 
 // postgresWrite sets up a transaction that writes. The settings are local to it, so they hold behind
 // a pooler. The timeouts end the transaction of a frozen instance.
-var postgresWrite = `set_config('lock_timeout', $1, true),
+var postgresWrite = `set_config('lock_timeout', $1::bigint::text, true),
 	set_config('idle_in_transaction_session_timeout', '` + milliseconds(frozenAfter) + `', true), ` + postgresDurable
 
 const postgresClock = "(extract(epoch from clock_timestamp()) * 1000000)::bigint" // now() predates lock waits
@@ -61,7 +61,7 @@ func (*postgres) begin(ctx context.Context, conn *sql.Conn, write bool) (*sql.Tx
 	if err != nil {
 		return nil, err
 	}
-	if _, err := tx.ExecContext(ctx, "select "+postgresWrite+", "+postgresBarrier, pgx.QueryExecModeExec, milliseconds(LockWait)); err != nil {
+	if _, err := tx.ExecContext(ctx, "select "+postgresWrite+", "+postgresBarrier, pgx.QueryExecModeExec, LockWait.Milliseconds()); err != nil {
 		return nil, errors.Join(err, tx.Rollback())
 	}
 	return tx, nil

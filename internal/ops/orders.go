@@ -13,8 +13,6 @@ import (
 // bulkDeadline bounds a bulk call. Orders that have not begun by then are answered busy.
 const bulkDeadline = 20 * time.Second
 
-func orderOf(c *shop.Changes) wire.Order { return c.Order.Resource() }
-
 // extraWeight counts ten lines, or 2 KiB of the shop's own text, as much as a small order.
 func extraWeight(body *wire.OrderRequest) int {
 	text := len(body.Metadata)
@@ -44,10 +42,12 @@ func (s *Service) PlaceOrder(ctx context.Context, call Call, body wire.OrderRequ
 }
 
 func (s *Service) placed(ctx context.Context, result engine.Result) (Made[wire.Order], error) {
-	made, err := resolve(ctx, result, orderOf, s.Order)
-	if result.Changes != nil {
-		made.JSON = result.Changes.OrderJSON()
-	}
+	var encoded string
+	made, err := resolve(ctx, result, func(c *shop.Changes) (order wire.Order) {
+		order, encoded = c.Announced()
+		return order
+	}, s.Order)
+	made.JSON = encoded
 	return observed(s, shop.KindOrder, made, err)
 }
 
@@ -127,7 +127,7 @@ func (s *Service) changeOrder(ctx context.Context, actor, text string, build fun
 	if result.Err != nil {
 		return wire.Order{}, result.Err
 	}
-	return orderOf(result.Changes), nil
+	return result.Changes.Order.Resource(), nil
 }
 
 // RefundOrder returns units of a confirmed order.

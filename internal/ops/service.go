@@ -51,7 +51,7 @@ type Made[T any] struct {
 	// Replayed says that the key had made the resource before.
 	Replayed bool
 	// JSON is the resource encoded, if that has been done already.
-	JSON []byte
+	JSON string
 }
 
 // Edited is the answer of a PUT or PATCH.

@@ -56,7 +56,7 @@ func (h history[E, T]) list(ctx context.Context, r *Reader, owner string, p Pagi
 						list.NextCursor = position{List: h.Name(), Number: int64(page.ID), Index: int64(i)}.cursor()
 						return nil
 					default:
-						list.Items = append(list.Items, h.resource(&page.Entries[i], page.CreatedAt))
+						list.Items = append(list.Items, h.resource(page.Entries[i], page.CreatedAt))
 					}
 				}
 				next = page.Previous

@@ -122,7 +122,7 @@ func exportPoints(e *exporter) error {
 		pages, err := b.Pages()
 		for _, p := range pages {
 			for i := 0; i < len(p.Entries) && err == nil; i++ {
-				err = write(entry{&p, &p.Entries[i]})
+				err = write(entry{&p, p.Entries[i]})
 			}
 		}
 		return err

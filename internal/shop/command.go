@@ -79,7 +79,7 @@ type Event struct {
 	Type wire.EventType
 	Data wire.EventData
 	// JSON is Data as the store encoded it, so that an answer need not encode it again.
-	JSON []byte
+	JSON string `json:"-"`
 }
 
 func (c *Changes) emit(kind wire.EventType, data wire.EventData) {

@@ -59,12 +59,6 @@ func TestCoupons(t *testing.T) {
 		"a typed code uses a claim that the member has, which then stays": {
 			coupon(`"claim_on_order":true`), claim("spring", "ann"), use("ann"), couponIs("spring", 1, 1), cancel(1), couponIs("spring", 1, 0),
 		},
-		"an order that gets nothing off spends no claim, and makes none": {
-			coupon(`"claim_on_order":true`), stocked("card", 500, 9, `"discountable":false`), claim("spring", "ann"),
-			buy("ann", "card +90", `"coupon":"spring"`), answered(`"coupon":null,"discount":0,"total":590`), couponIs("spring", 1, 0),
-			buy("bob", "card", `"coupon":"spring"`), emitted("order.confirmed"), couponIs("spring", 1, 0),
-			use("ann"), cancel(1), couponIs("spring", 1, 1),
-		},
 		"terms must make sense": {
 			invalid("amount_off", editCoupon(put, "X", ``)), invalid("amount_off", editCoupon(put, "X", `"amount_off":1,"percent_off":1`)),
 			invalid("percent_off", editCoupon(put, "X", `"percent_off":0`)), invalid("percent_off", editCoupon(put, "X", `"percent_off":101`)),

@@ -107,14 +107,14 @@ func (c *Changes) record(order *Order, event wire.EventType) {
 	c.Events = slices.Insert(c.Events, 0, Event{Type: event, Data: new(order.Resource())})
 }
 
-// OrderJSON returns the order as its event was stored, or nil if it had none.
-func (c *Changes) OrderJSON() []byte {
+// Announced returns the order as its event has it, with that JSON. An order that did not change has no event.
+func (c *Changes) Announced() (order wire.Order, json string) {
 	for _, event := range c.Events {
-		if _, isOrder := event.Data.(*wire.Order); isOrder {
-			return event.JSON
+		if announced, isOrder := event.Data.(*wire.Order); isOrder {
+			return *announced, event.JSON
 		}
 	}
-	return nil
+	return c.Order.Resource(), ""
 }
 
 // demand is the units of one SKU over all of an order's lines.

@@ -39,8 +39,7 @@ func (o *Order) discountable(v View) (amounts []int64, sum int64) {
 	return amounts, sum
 }
 
-// applyOffer shares the offer's discount over the discountable lines, by amount. An order that
-// gets nothing off goes without the coupon, so that no claim is spent for nothing.
+// applyOffer shares the offer's discount over the discountable lines, by amount.
 func (o *Order) applyOffer(v View, coupon *Coupon, offer Offer) *Refusal {
 	weights, discountable := o.discountable(v)
 	if discountable < offer.MinSubtotal {
@@ -48,9 +47,7 @@ func (o *Order) applyOffer(v View, coupon *Coupon, offer Offer) *Refusal {
 		refusal.Minimum, refusal.Total = new(offer.MinSubtotal), new(discountable)
 		return refusal
 	}
-	if o.Discount = offer.discountOn(discountable); o.Discount > 0 {
-		o.Coupon = coupon.Code
-	}
+	o.Coupon, o.Discount = coupon.Code, offer.discountOn(discountable)
 	for i, part := range share(o.Discount, weights) {
 		o.Lines[i].Discount = part
 	}

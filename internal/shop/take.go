@@ -68,7 +68,7 @@ func (c *Changes) take(v View, order *Order, demands []demand, claim *Claim, at 
 		to, cause, heldPoints = onHold, wire.ByHold, order.Points
 	}
 	c.transfer(v, order, demands, onShelf, to, cause)
-	if order.Coupon != "" {
+	if claim != nil {
 		c.useClaim(v, claim, order)
 	}
 	return c.movePoints(v, order.Member, heldPoints, PointEntry{Cause: cause, Delta: -order.Points, Order: order.ID, Actor: at.Actor})

@@ -1,10 +1,8 @@
 package store
 
 import (
-	"bytes"
 	"cmp"
 	"crypto/rand"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -40,24 +38,26 @@ func addEvents(w *writes, events []*shop.Event) {
 	timestamp := `","timestamp":"` + w.now.UTC().Format(time.RFC3339Nano) + `","data":`
 	var ids, times, sizes, lengths []int64
 	var parcels []string
-	var parcel bytes.Buffer
-	parcel.Grow(min(parcelBytes, 768*len(events)))
+	var parcel strings.Builder
 	size := int64(0)
 	for i, event := range events {
 		parcel.WriteString(opening)
-		parcel.Write(strconv.AppendInt(parcel.AvailableBuffer(), int64(i), 32))
+		parcel.WriteString(strconv.FormatInt(int64(i), 32))
 		parcel.WriteString(`","type":"`)
 		parcel.WriteString(string(event.Type))
 		parcel.WriteString(timestamp)
 		start := parcel.Len()
 		w.err = cmp.Or(w.err, json.MarshalWrite(&parcel, event.Data))
-		event.JSON = slices.Clip(parcel.Bytes()[start:])
+		event.JSON = parcel.String()[start:]
 		parcel.WriteString("}\n")
-		size++
+		if size++; size == 1 {
+			// The others are much like the first.
+			parcel.Grow(min(parcelBytes, (len(events)-1-i)*(parcel.Len()+32)))
+		}
 		if parcel.Len() >= parcelBytes || i == len(events)-1 {
 			ids, lengths = append(ids, int64(w.nextID())), append(lengths, int64(parcel.Len()))
 			times, sizes, parcels = append(times, int64(w.now)), append(sizes, size), append(parcels, parcel.String())
-			parcel = bytes.Buffer{} // the events keep its bytes
+			parcel.Reset()
 			size = 0
 		}
 	}

@@ -2,6 +2,7 @@ package store
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/shop"
@@ -25,7 +26,7 @@ type Page[E any] struct {
 	Owner     string
 	Previous  shop.ID
 	CreatedAt shop.Time
-	Entries   []E
+	Entries   []*E
 }
 
 // Bundle is a row of history: one page, or a few small ones, because a row costs more than its bytes.
@@ -38,14 +39,14 @@ type Bundle[E any] struct {
 	Owners   []string
 	Previous []shop.ID
 	Sizes    []int
-	Entries  []E
+	Entries  []*E
 }
 
 var errTornBundle = errors.New("a row of history does not add up: run stockade audit")
 
 // Pages takes the bundle apart.
 func (b *Bundle[E]) Pages() ([]Page[E], error) {
-	if len(b.Previous) != len(b.Owners) || len(b.Sizes) != len(b.Owners) {
+	if len(b.Previous) != len(b.Owners) || len(b.Sizes) != len(b.Owners) || slices.Contains(b.Entries, nil) {
 		return nil, errTornBundle
 	}
 	pages, rest := make([]Page[E], len(b.Owners)), b.Entries
@@ -80,7 +81,7 @@ func newHistory[E any](name string) History[E] {
 			db.JSON("owners", func(b *Bundle[E]) *[]string { return &b.Owners }),
 			db.JSON("previous", func(b *Bundle[E]) *[]shop.ID { return &b.Previous }),
 			db.JSON("sizes", func(b *Bundle[E]) *[]int { return &b.Sizes }),
-			db.JSON("entries", func(b *Bundle[E]) *[]E { return &b.Entries }),
+			db.JSON("entries", func(b *Bundle[E]) *[]*E { return &b.Entries }),
 		},
 	})}
 }
@@ -89,7 +90,7 @@ func newHistory[E any](name string) History[E] {
 func (h History[E]) Name() string { return h.name }
 
 // turn makes a page of each owner's entries, and moves the owner's trail onto it.
-func (History[E]) turn(w *writes, entries map[string][]E, trailOf func(owner string) *shop.Trail) (bundles []*Bundle[E]) {
+func (History[E]) turn(w *writes, entries map[string][]*E, trailOf func(owner string) *shop.Trail) (bundles []*Bundle[E]) {
 	var open *Bundle[E]
 	for owner, list := range entries {
 		trail := trailOf(owner)
@@ -99,7 +100,7 @@ func (History[E]) turn(w *writes, entries map[string][]E, trailOf func(owner str
 			room := min(BundleSize, len(entries))
 			open = &Bundle[E]{
 				ID: w.nextID(), CreatedAt: w.now,
-				Owners: make([]string, 0, room), Previous: make([]shop.ID, 0, room), Sizes: make([]int, 0, room), Entries: make([]E, 0, room),
+				Owners: make([]string, 0, room), Previous: make([]shop.ID, 0, room), Sizes: make([]int, 0, room), Entries: make([]*E, 0, room),
 			}
 			bundles = append(bundles, open)
 		}

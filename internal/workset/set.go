@@ -38,8 +38,8 @@ type Set struct {
 	// What follows is only ever added to.
 	NewReceipts []*shop.Receipt
 	Refunds     []*shop.Refund
-	Movements   map[string][]shop.Movement
-	Entries     map[string][]shop.PointEntry
+	Movements   map[string][]*shop.Movement
+	Entries     map[string][]*shop.PointEntry
 	Events      []*shop.Event
 
 	verdict Verdict
@@ -147,11 +147,11 @@ func (s *Set) Apply(c *shop.Changes) {
 	if c.Refund != nil {
 		s.Refunds = append(s.Refunds, c.Refund)
 	}
-	for _, movement := range c.Movements {
-		s.Movements = appendTo(s.Movements, movement.SKU, movement)
+	for i := range c.Movements {
+		s.Movements = appendTo(s.Movements, c.Movements[i].SKU, &c.Movements[i])
 	}
 	if c.Entry != nil {
-		s.Entries = appendTo(s.Entries, c.Wallet.Member, *c.Entry)
+		s.Entries = appendTo(s.Entries, c.Wallet.Member, c.Entry)
 	}
 	for i := range c.Events {
 		s.Events = append(s.Events, &c.Events[i])

@@ -116,9 +116,6 @@ func (m *model) place(id int64, r wire.OrderRequest) faults {
 	for i, part := range apportion(points, weights) {
 		o.lines[i].points = part
 	}
-	if o.discount() == 0 {
-		o.code, c = "", nil
-	}
 	m.take(o, c)
 	m.orders = append(m.orders, o)
 	return nil

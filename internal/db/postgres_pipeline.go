@@ -1,0 +1,129 @@
+package db
+
+import (
+	"cmp"
+	"context"
+	"encoding/binary"
+	"fmt"
+	"sync"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgtype"
+)
+
+// flushFrom is the size of a statement that is sent at once. The server then works on it while the next is encoded.
+const flushFrom = 8 << 10
+
+// step is a statement of a pipeline.
+type step struct {
+	sql string
+	// Statement has no shape for those that begin and end the transaction.
+	Statement
+	// prepared is nil for one that is parsed each time.
+	prepared *pgconn.StatementDescription
+}
+
+var allBinary = []int16{pgx.BinaryFormatCode}
+
+// runPipeline runs the steps in one round trip. It works below pgx's own batch, whose reflection over
+// every array element was a third of a transaction's time in this process.
+func runPipeline(ctx context.Context, conn *pgconn.PgConn, steps []step) error {
+	pipeline := conn.StartPipeline(ctx)
+	err := sendSteps(pipeline, steps)
+	for i := 0; i < len(steps) && err == nil; i++ {
+		err = receive(pipeline, &steps[i].Statement)
+	}
+	return cmp.Or(err, pipeline.Close()) // what follows a missed guard may fail for that reason
+}
+
+func sendSteps(pipeline *pgconn.Pipeline, steps []step) error {
+	p := parameterPool.Get().(*parameters)
+	defer parameterPool.Put(p)
+	for i := range steps {
+		s := &steps[i]
+		if p.encode(&s.Statement); s.prepared != nil {
+			pipeline.SendQueryStatement(s.prepared, p.values, allBinary, allBinary)
+		} else {
+			pipeline.SendQueryParams(s.sql, p.values, p.types, allBinary, allBinary)
+		}
+		if len(p.bytes) >= flushFrom {
+			if err := pipeline.Flush(); err != nil {
+				return err
+			}
+		}
+	}
+	return pipeline.Sync()
+}
+
+func receive(pipeline *pgconn.Pipeline, s *Statement) error {
+	results, err := pipeline.GetResults()
+	result, ok := results.(*pgconn.ResultReader)
+	if err != nil || !ok {
+		return cmp.Or(err, fmt.Errorf("unexpected PostgreSQL result %T", results))
+	}
+	for s.Each != nil && err == nil && result.NextRow() {
+		err = s.Each(postgresRow{result})
+	}
+	tag, closing := result.Close()
+	if err = cmp.Or(closing, err); err != nil || s.Shape == nil {
+		return err
+	}
+	return s.checkMatched(tag.RowsAffected())
+}
+
+// parameters is one statement's values in their binary form.
+type parameters struct {
+	bytes  []byte
+	values [][]byte
+	types  []uint32
+}
+
+var parameterPool = sync.Pool{New: func() any { return new(parameters) }}
+
+func (p *parameters) encode(s *Statement) {
+	p.bytes, p.values, p.types = p.bytes[:0], p.values[:0], p.types[:0]
+	for _, vector := range s.Values {
+		if vector.Texts != nil {
+			p.add(appendArray(p.bytes, vector, pgtype.TextOID), pgtype.TextArrayOID)
+		} else {
+			p.add(appendArray(p.bytes, vector, pgtype.Int8OID), pgtype.Int8ArrayOID)
+		}
+	}
+	for _, param := range s.Params {
+		p.add(binary.BigEndian.AppendUint64(p.bytes, uint64(param)), pgtype.Int8OID)
+	}
+}
+
+// add takes the bytes with one more value at their end.
+func (p *parameters) add(longer []byte, valueType uint32) {
+	p.values, p.types, p.bytes = append(p.values, longer[len(p.bytes):]), append(p.types, valueType), longer
+}
+
+// appendArray appends a one-dimensional array without nulls.
+func appendArray(array []byte, v Vector, elementType uint32) []byte {
+	const dimensions, nulls, lowerBound = 1, 0, 1
+	for _, word := range [...]uint32{dimensions, nulls, elementType, uint32(v.len()), lowerBound} {
+		array = binary.BigEndian.AppendUint32(array, word)
+	}
+	for _, n := range v.Ints {
+		array = binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint32(array, 8), uint64(n))
+	}
+	for _, text := range v.Texts {
+		array = append(binary.BigEndian.AppendUint32(array, uint32(len(text))), text...)
+	}
+	return array
+}
+
+// postgresRow reads binary values where they arrived.
+type postgresRow struct{ result *pgconn.ResultReader }
+
+func (r postgresRow) Bytes(column int) []byte { return r.result.Values()[column] }
+func (r postgresRow) Text(column int) string  { return string(r.Bytes(column)) }
+
+func (r postgresRow) Int(column int) (n int64) {
+	for _, b := range r.Bytes(column) { // a bigint, or a smallint that is never negative
+		n = n<<8 | int64(b)
+	}
+	return n
+}
