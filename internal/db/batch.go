@@ -109,8 +109,7 @@ func (s *Statement) checkMatched(matched int64) error {
 	return nil
 }
 
-// AnyGuarded reports whether one of the statements is Guarded.
-func AnyGuarded(statements []Statement) bool {
+func anyGuarded(statements []Statement) bool {
 	return slices.ContainsFunc(statements, func(s Statement) bool { return s.Guarded })
 }
 

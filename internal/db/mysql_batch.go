@@ -24,8 +24,6 @@ type mysqlBatch struct {
 	conn     *mysqlConn
 	lockWait time.Duration
 	open     bool
-	// guarded says that the transaction checks versions, and so has not locked what it loaded.
-	guarded bool
 	// missing counts, for each select, the rows that it did not find.
 	missing map[*Shape]*int
 
@@ -77,7 +75,6 @@ func (b *mysqlBatch) queue(statements []Statement) error {
 		b.open = true
 		b.text.add(mysqlWaits(b.lockWait, frozenAfter), ";start transaction;")
 	}
-	b.guarded = b.guarded || AnyGuarded(statements)
 	firstInsert := slices.IndexFunc(statements, func(s Statement) bool { return s.Verb == Insert })
 	for i := range statements {
 		if i == firstInsert {

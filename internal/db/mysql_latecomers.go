@@ -25,9 +25,10 @@ func (b *mysqlBatch) countMissing(s *Statement) {
 // refuseLatecomers sends what is queued, if any insert among the statements needs that read. In a
 // transaction that locks what it loads, rows that are only read are covered by their parents' locks.
 func (b *mysqlBatch) refuseLatecomers(statements []Statement) error {
+	guarded := anyGuarded(statements)
 	var reads []Statement
 	for load, missing := range b.missing {
-		if *missing <= 0 || load.Lock != WaitLock && !b.guarded || load.Filter != "" || len(load.By) == 0 {
+		if *missing <= 0 || load.Lock != WaitLock && !guarded || load.Filter != "" || len(load.By) == 0 {
 			continue
 		}
 		for _, s := range statements {

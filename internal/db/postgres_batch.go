@@ -23,7 +23,7 @@ func (b *postgresBatch) Send(statements ...Statement) error { return b.send(stat
 
 func (b *postgresBatch) Commit(statements ...Statement) error {
 	// An update that matches no row is no error to the server, so a commit must not be queued behind a guard.
-	if AnyGuarded(statements) {
+	if anyGuarded(statements) {
 		if err := b.Send(statements...); err != nil {
 			return err
 		}
@@ -35,8 +35,11 @@ func (b *postgresBatch) Commit(statements ...Statement) error {
 func (b *postgresBatch) send(statements []Statement, commit bool) (err error) {
 	var steps []step
 	if !b.begun {
-		b.begun = true
-		steps = append(steps, step{sql: "begin isolation level read committed"}, step{sql: postgresSetup, Statement: Statement{
+		// A pipeline is a transaction by itself, and reads need no longer one. That spares the round trip to end it.
+		if b.begun = !b.opts.ReadOnly; b.begun {
+			steps = append(steps, step{sql: "begin isolation level read committed"})
+		}
+		steps = append(steps, step{sql: postgresSetup, Statement: Statement{
 			Params: []int64{max(1, b.opts.LockWait.Milliseconds())},
 			Each: func(row Row) error {
 				b.hasStandby = row.Int(0) != 0

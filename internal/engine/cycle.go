@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"runtime/debug"
@@ -25,7 +26,9 @@ type cycle struct {
 	guard Guard
 	set   *workset.Set
 	stuck *store.Stuck
-	now   shop.Time
+	// recent is nil except on a streak.
+	recent *store.Recent
+	now    shop.Time
 	// decisions has one for each job. None may be told before the commit, not even a refusal: it
 	// may rest on a neighbour's change.
 	decisions []decision
@@ -49,42 +52,69 @@ type decision struct {
 
 func (d decision) changes() bool { return d.verdict == workset.Complete && d.Changes != nil }
 
-func (e *Engine) runCycle(jobs []*job, guard Guard, lockWait time.Duration) (c *cycle, err error) {
-	c = &cycle{
+func (e *Engine) newCycle(jobs []*job, guard Guard) *cycle {
+	return &cycle{
 		jobs: jobs, guard: guard, set: &workset.Set{}, stuck: e.side.stuck.Load(),
 		serial: e.counters.transactions.Add(1), start: time.Now(), tracer: e.Trace,
 	}
+}
+
+func (e *Engine) endCycle(c *cycle, err error) {
+	took := time.Since(c.start)
+	e.observe(Transaction{Commands: len(c.jobs), Loading: cmp.Or(c.loading, took), Took: took, Err: err})
+	c.traceEnd(err)
+}
+
+// contained keeps one bad command from taking the process, and its neighbours, with it.
+func contained(do func() error) (err error) {
 	defer func() {
-		// One bad command must not take the process, and its neighbours, with it.
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 		}
-		took := time.Since(c.start)
-		e.observe(Transaction{Commands: len(jobs), Loading: cmp.Or(c.loading, took), Took: took, Err: err})
-		c.traceEnd(err)
 	}()
+	return do()
+}
+
+func (e *Engine) runCycle(jobs []*job, guard Guard, lockWait time.Duration) (*cycle, error) {
+	c := e.newCycle(jobs, guard)
+	err := contained(func() error { return e.transact(c, lockWait) })
+	e.endCycle(c, err)
+	return c, err
+}
+
+func (e *Engine) transact(c *cycle, lockWait time.Duration) error {
 	// The transaction serves many callers, so none of their contexts may end it.
 	ctx, writing := context.Background(), db.BatchOptions{LockWait: lockWait}
-	if !guard.Lock && guard.recent == nil && e.db.Engine() == db.SQLite {
+	if !c.guard.Lock && e.db.Engine() == db.SQLite {
 		// To begin a write there is to lock everything, so a guard that reads without locks reads a snapshot first.
-		if err := e.db.Batch(ctx, db.BatchOptions{LockWait: lockWait, ReadOnly: true, Ahead: true}, c.read); err != nil || !c.writes() {
-			return c, err
+		if err := e.readAhead(c, lockWait); err != nil || !c.writes() {
+			return err
 		}
 		c.beforeWrite()
-		return c, e.db.Batch(ctx, writing, c.write)
+		return e.db.Batch(ctx, writing, c.write)
 	}
-	return c, e.db.Batch(ctx, writing, func(batch db.Batch) error {
+	return e.db.Batch(ctx, writing, func(batch db.Batch) error {
 		switch err := c.read(batch); {
 		case err != nil:
 			return err
 		case c.writes():
 			c.beforeWrite()
 			return c.write(batch)
-		case guard.CheckVersions:
+		case c.guard.CheckVersions:
 			return store.Recheck(batch, c.set)
 		}
 		return nil
 	})
+}
+
+// readAhead reads and decides in a transaction of its own, which locks nothing.
+func (e *Engine) readAhead(c *cycle, lockWait time.Duration) error {
+	return e.db.Batch(context.Background(), db.BatchOptions{LockWait: lockWait, ReadOnly: true, Ahead: true}, c.read)
+}
+
+// mayHaveCommitted reports that the writes were sent and not answered. Only the callers' repeats can find out.
+func (c *cycle) mayHaveCommitted(err error) bool {
+	return c.storing && errors.Is(err, db.ErrUnavailable)
 }
 
 // read loads the jobs' rows, and decides.
@@ -94,7 +124,7 @@ func (c *cycle) read(batch db.Batch) (err error) {
 			return err
 		}
 	}
-	c.now, err = store.Load(batch, c.set, store.LoadOptions{Lock: c.guard.Lock, Stuck: c.stuck, Recent: c.guard.recent}, c.needs)
+	c.now, err = store.Load(batch, c.set, store.LoadOptions{Lock: c.guard.Lock, Stuck: c.stuck, Recent: c.recent}, c.needs)
 	c.loading = time.Since(c.start)
 	if err != nil {
 		return err
@@ -116,13 +146,17 @@ func (c *cycle) beforeWrite() {
 }
 
 func (c *cycle) write(batch db.Batch) (err error) {
-	opts := store.CommitOptions{CheckVersions: c.guard.CheckVersions}
+	opts := store.EncodeOptions{CheckVersions: c.guard.CheckVersions}
 	if c.drafted {
 		if opts.Moved, err = c.moveCounters(batch); err != nil {
 			return err
 		}
 	}
-	return store.Commit(batch, c.set, c.now, opts)
+	statements, err := store.Encode(c.set, c.now, opts)
+	if err != nil {
+		return err
+	}
+	return batch.Commit(statements...)
 }
 
 func (c *cycle) needs() {

@@ -28,8 +28,6 @@ type lane struct {
 	lockWait time.Duration
 	// aside marks the side lane, which has other duties and so never waits twice in a row.
 	aside bool
-	// streak is nil unless the lane is on one.
-	streak *streak
 }
 
 func (e *Engine) runLane() {
@@ -39,23 +37,17 @@ func (e *Engine) runLane() {
 	}
 	for {
 		e.streaks.RLock()
-		size := e.runBatch(l)
-		due := size >= streakBatch && e.streakIsDue()
+		jobs := e.queue.take(e.Strategy.BatchWeight)
+		e.settle(jobs, l)
+		due := len(jobs) >= streakBatch && e.streakIsDue()
 		e.streaks.RUnlock()
 		switch {
-		case size == 0:
+		case len(jobs) == 0:
 			return
 		case due:
 			e.runStreak(l)
 		}
 	}
-}
-
-// runBatch settles the jobs that are next, and returns how many they were: none once the queue is drained.
-func (e *Engine) runBatch(l lane) int {
-	jobs := e.queue.take(e.Strategy.BatchWeight)
-	e.settle(jobs, l)
-	return len(jobs)
 }
 
 // guardFor returns the guard of the jobs' next transaction.
@@ -65,10 +57,7 @@ func (l lane) guardFor(jobs []*job, attempt int) Guard {
 			return *j.guard
 		}
 	}
-	switch {
-	case l.streak != nil && !l.streak.broken:
-		return Guard{CheckVersions: true, recent: &l.streak.recent}
-	case l.guard.CheckVersions && attempt > lockAfter:
+	if l.guard.CheckVersions && attempt > lockAfter {
 		return Locking
 	}
 	return l.guard
@@ -81,17 +70,10 @@ func (e *Engine) settle(jobs []*job, l lane) {
 			return
 		}
 		c, err := e.runCycle(jobs, l.guardFor(jobs, attempt), l.lockWait)
-		onStreak := c.guard.recent != nil
-		if onStreak {
-			l.streak.note(c, err)
-		}
 		switch {
 		case err == nil:
 			e.answer(c, l)
 			return
-
-		case onStreak && !errors.Is(err, db.ErrUnavailable):
-			// Locks wait for a busy row, and find a stuck one.
 
 		case errors.Is(err, db.ErrConflict), errors.Is(err, db.ErrDeadlock):
 			if attempt >= e.Strategy.Attempts {
@@ -109,10 +91,8 @@ func (e *Engine) settle(jobs []*job, l lane) {
 			}
 
 		case errors.Is(err, db.ErrUnavailable):
-			// Once the writes are sent they may have committed, and only the caller's repeat can find out.
-			if c.storing || attempt >= reconnects {
-				e.Log.Warn("the database is unavailable", "requests", len(jobs), "error", err)
-				fail(jobs, err)
+			if c.mayHaveCommitted(err) || attempt >= reconnects {
+				e.failUnavailable(jobs, err)
 				return
 			}
 
@@ -122,6 +102,11 @@ func (e *Engine) settle(jobs []*job, l lane) {
 		}
 		e.counters.retries.Add(1)
 	}
+}
+
+func (e *Engine) failUnavailable(jobs []*job, err error) {
+	e.Log.Warn("the database is unavailable", "requests", len(jobs), "error", err)
+	fail(jobs, err)
 }
 
 // split halves the jobs until the one that causes the error is alone, so that it does not fail its neighbours.

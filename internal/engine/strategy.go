@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/stockade/stockade/internal/store"
 )
 
 // Guard is what keeps two transactions from changing one row on the same reading of it.
@@ -16,8 +14,6 @@ type Guard struct {
 	CheckVersions bool
 	// Deltas exempts counters from that check: they move by guarded deltas. It takes one request at a time.
 	Deltas bool
-	// recent, if set, supplies the rows that it remembers. It needs CheckVersions.
-	recent *store.Recent
 	// unordered first locks an order's SKUs as its lines name them.
 	unordered bool
 }

@@ -48,7 +48,7 @@ func newDeltas[K comparable, R any](l layout[K, R]) deltas[R] {
 	return d
 }
 
-// Moved is what Move did, for Commit to finish.
+// Moved is what Move did, for Encode to finish.
 type Moved struct {
 	// Now is the database's time once the rows were ours.
 	Now shop.Time
@@ -61,7 +61,7 @@ type Moved struct {
 //
 // The draft was decided on rows that may be stale, and history must say what each counter really came
 // to. So Move reads the moved rows back, and leaves them in the set as they were just before the
-// deltas. The command is then decided again, and Commit refuses a decision that moves them otherwise.
+// deltas. The command is then decided again, and Encode refuses a decision that moves them otherwise.
 func Move(batch db.Batch, set *workset.Set, draft *shop.Changes) (*Moved, error) {
 	var drafted workset.Set
 	drafted.Apply(draft)

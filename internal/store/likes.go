@@ -144,5 +144,9 @@ func (l *liking) commit(batch db.Batch) error {
 	likeCounts.write(w, &counts)
 	likes.drop(w, taken)
 	likes.add(w, given)
-	return w.commit(batch)
+	statements, err := w.statements()
+	if err != nil {
+		return err
+	}
+	return batch.Commit(statements...)
 }

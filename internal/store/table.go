@@ -170,8 +170,6 @@ func (t *Table[K, R]) inOrder(rows []*R) []*R {
 // add adds the insert of new rows.
 func (t *Table[K, R]) add(w *writes, rows []*R) {
 	if len(rows) > 0 {
-		w.encoders = append(w.encoders, func() {
-			w.inserts = append(w.inserts, db.Statement{Shape: t.insert, Values: encode(w, t.all, t.inOrder(rows))})
-		})
+		w.inserts = append(w.inserts, db.Statement{Shape: t.insert, Values: encode(w, t.all, t.inOrder(rows))})
 	}
 }

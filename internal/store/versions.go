@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/stockade/stockade/internal/db"
+	"github.com/stockade/stockade/internal/shop"
 	"github.com/stockade/stockade/internal/workset"
 )
 
@@ -17,10 +18,8 @@ func Recheck(batch db.Batch, set *workset.Set) error {
 	round = Coupons.recheck(round, &set.Coupons)
 	round = SKUs.recheck(round, &set.SKUs)
 	round = Products.recheck(round, &set.Products)
-	if round == nil {
-		return nil
-	}
-	return batch.Send(round...)
+	// The clock keeps the round from being empty, as only a batch that has begun vouches for what was read.
+	return batch.Send(append(round, readClock(new(shop.Time)))...)
 }
 
 func (t *Table[K, R]) recheck(to []db.Statement, rows *workset.Rows[K, R]) []db.Statement {

@@ -3,15 +3,14 @@ package store
 import (
 	"cmp"
 	"math/rand/v2"
-	"sync"
 
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/shop"
 	"github.com/stockade/stockade/internal/workset"
 )
 
-// CommitOptions says how changes are written.
-type CommitOptions struct {
+// EncodeOptions says how changes are written.
+type EncodeOptions struct {
 	// CheckVersions fails the commit with db.ErrConflict if a row has changed since it was loaded.
 	// It is for rows that were loaded without locks.
 	CheckVersions bool
@@ -22,11 +21,9 @@ type CommitOptions struct {
 // writes gathers a transaction's statements, and the first error in making them.
 type writes struct {
 	updates, inserts []db.Statement
-	// encoders make the inserts, which is most of the work.
-	encoders      []func()
-	checkVersions bool
-	moved         map[string][]int64
-	now           shop.Time
+	checkVersions    bool
+	moved            map[string][]int64
+	now              shop.Time
 	// lastID is where the ids of bundles and parcels have got to. It starts at random, to keep instances apart.
 	lastID shop.ID
 	err    error
@@ -43,8 +40,8 @@ func encode[R any](w *writes, columns db.Columns[R], rows []*R) []db.Vector {
 	return vectors
 }
 
-// Commit writes the set's changes with their history, events and idempotency keys.
-func Commit(batch db.Batch, set *workset.Set, now shop.Time, opts CommitOptions) error {
+// Encode returns the statements that write the set's changes, with their history, events and idempotency keys.
+func Encode(set *workset.Set, now shop.Time, opts EncodeOptions) ([]db.Statement, error) {
 	w := &writes{checkVersions: opts.CheckVersions, now: now, lastID: shop.FirstID(now) + BundleSize*rand.N[shop.ID](shop.IDsPerMoment/BundleSize)}
 	if opts.Moved != nil {
 		w.moved = opts.Moved.counters
@@ -70,32 +67,9 @@ func Commit(batch db.Batch, set *workset.Set, now shop.Time, opts CommitOptions)
 	Refunds.add(w, set.Refunds)
 	StockPages.add(w, stockPages)
 	PointPages.add(w, pointPages)
-	w.encoders = append(w.encoders, func() { addEvents(w, set.Events) })
+	addEvents(w, set.Events)
 	receipts.add(w, set.NewReceipts)
-
-	return w.commit(batch)
+	return w.statements()
 }
 
-func (w *writes) commit(batch db.Batch) error {
-	if !db.AnyGuarded(w.updates) || w.err != nil {
-		if w.encodeInserts(); w.err != nil {
-			return w.err
-		}
-		return batch.Commit(append(w.updates, w.inserts...)...)
-	}
-	// A guard must be heard before the commit is sent, and the inserts are encoded meanwhile.
-	var encoding sync.WaitGroup
-	encoding.Go(w.encodeInserts)
-	err := batch.Send(w.updates...)
-	encoding.Wait()
-	if err = cmp.Or(err, w.err); err != nil {
-		return err
-	}
-	return batch.Commit(w.inserts...)
-}
-
-func (w *writes) encodeInserts() {
-	for _, encode := range w.encoders {
-		encode()
-	}
-}
+func (w *writes) statements() ([]db.Statement, error) { return append(w.updates, w.inserts...), w.err }
