@@ -11,8 +11,10 @@ import (
 const (
 	// checkpointFrom is a log of 64 MiB, which lets a checkpoint write a busy page once for many commits.
 	checkpointFrom = 16_000
-	// longestLog is where the writer waits for the checkpoint, rather than outrun it.
-	longestLog = 2 * checkpointFrom
+	// longestLead is how far the writer gets ahead of a checkpoint before it waits.
+	longestLead = checkpointFrom
+	// retryAfter spaces the checkpoints that a long reader keeps from the log's end.
+	retryAfter = checkpointFrom / 4
 )
 
 // checkpoints copies the log into the database beside the writer, instead of in one of its commits.
@@ -21,16 +23,21 @@ type checkpoints struct {
 	uri string
 	// copied is nil unless a copy has begun. Only the writer's connection uses it.
 	copied chan struct{}
+	// began is the log's length when the last copy began, or 0 once the log has started again.
+	began int
 }
 
 // afterCommit reports no error, because the commit stands. The next one tries again.
 func (c *checkpoints) afterCommit(writer *sqlite3.Conn, schema string, logPages int) error {
+	if logPages < c.began {
+		c.began = 0
+	}
 	switch {
-	case c.copied != nil && (logPages >= longestLog || isClosed(c.copied)):
+	case c.copied != nil && (logPages >= c.began+longestLead || isClosed(c.copied)):
 		c.wait()
 		_, _, _ = writer.WALCheckpoint(schema, sqlite3.CHECKPOINT_PASSIVE)
-	case c.copied == nil && logPages >= checkpointFrom:
-		c.copied = make(chan struct{})
+	case c.copied == nil && logPages >= max(checkpointFrom, c.began+retryAfter):
+		c.copied, c.began = make(chan struct{}), logPages
 		go func(copied chan<- struct{}) {
 			defer close(copied)
 			if err := c.copyLog(); err != nil && !errors.Is(err, sqlite3.BUSY) {

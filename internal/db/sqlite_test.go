@@ -96,7 +96,7 @@ func TestSQLiteWritersTakeTurns(t *testing.T) {
 }
 
 func TestSQLiteStartsItsLogAgainUnderSteadyWritesAndLosesNothing(t *testing.T) {
-	const commits, longestLog = 160, 130 << 20
+	const commits, longestLog = 160, 132 << 20
 	path := dbtest.New(t, db.SQLite)
 	d, mebibyte := dbtest.Open(t, path), strings.Repeat("x", 1<<20)
 	for id := range commits {
