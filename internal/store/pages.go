@@ -9,8 +9,8 @@ import (
 )
 
 const (
-	// MarkEvery is how many of an owner's pages go to one index entry.
-	MarkEvery = 32
+	// markEvery is how many of an owner's pages go to one index entry.
+	markEvery = 32
 	// BundleSize is the most entries that several pages share a row for, which keeps it near 1 KiB.
 	// A bundle's id is a multiple of it, and its pages' ids follow from there.
 	BundleSize = 8
@@ -51,11 +51,14 @@ func (b *Bundle[E]) Pages() ([]Page[E], error) {
 	}
 	pages, rest := make([]Page[E], len(b.Owners)), b.Entries
 	for i, size := range b.Sizes {
-		if size < 0 || size > len(rest) {
+		if size < 1 || size > len(rest) {
 			return nil, errTornBundle
 		}
 		pages[i] = Page[E]{ID: b.ID + shop.ID(i), Owner: b.Owners[i], Previous: b.Previous[i], CreatedAt: b.CreatedAt, Entries: rest[:size]}
 		rest = rest[size:]
+	}
+	if len(rest) > 0 {
+		return nil, errTornBundle
 	}
 	return pages, nil
 }
@@ -95,7 +98,7 @@ func (History[E]) turn(w *writes, entries map[string][]*E, trailOf func(owner st
 	for owner, list := range entries {
 		trail := trailOf(owner)
 		trail.Pages++
-		marked := trail.Pages%MarkEvery == 0
+		marked := trail.Pages%markEvery == 0
 		if open == nil || marked || len(open.Entries)+len(list) > BundleSize {
 			room := min(BundleSize, len(entries))
 			open = &Bundle[E]{
