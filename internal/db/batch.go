@@ -73,6 +73,8 @@ type Shape struct {
 	Lock   Lock
 	// Guarded marks an update that may match fewer rows than it names, which is ErrConflict.
 	Guarded bool
+	// Contested is an insert's primary key, if others may have made such a row meanwhile, and hold its lock.
+	Contested []Field
 }
 
 // Vector is one column's values for all of a statement's rows.

@@ -122,20 +122,10 @@ func TestALockTimeoutUndoesTheWholeTransaction(t *testing.T) {
 func TestALateInsertLosesWithoutWaitingForTheRow(t *testing.T) {
 	eachServer(t, func(t *testing.T, location string) {
 		d := dbtest.Open(t, location)
-		must(t, commit(t, d, insert("other")))
-		guard := statement(swapping, ints(0), texts("other"), texts("other"), ints(0))
-		for k, load := range map[string]*db.Shape{"locked": locking, "guarded": reading} {
-			writes := []db.Statement{insert(k)}
-			if load == reading {
-				writes = []db.Statement{guard, insert(k)}
-			}
-			wantError(t, batch(t, d, func(late db.Batch) (err error) {
-				must(t, late.Send(statement(load, texts(k))))
-				must(t, commit(t, d, insert(k)))
-				holding(t, d, func() { err = late.Commit(writes...) }, statement(locking, texts(k)))
-				return err
-			}), db.ErrConflict)
-		}
+		contested, late := *inserting, insert("a")
+		contested.Contested, late.Shape = []db.Field{key}, &contested
+		must(t, commit(t, d, late))
+		holding(t, d, func() { wantError(t, commit(t, d, late), db.ErrConflict) }, statement(locking, texts("a")))
 	})
 }
 

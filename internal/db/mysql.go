@@ -53,7 +53,8 @@ func (mysqlDialect) plain(query string, args []any) (string, []any) {
 }
 
 func (mysqlDialect) element(list, index string) string {
-	return "cast(json_extract(" + list + ", concat('$[', " + index + ", ']')) as signed)"
+	// MySQL takes no binary string for JSON, and both columns and literals are binary here.
+	return "cast(json_extract(convert(" + list + " using utf8mb4), convert(concat('$[', " + index + ", ']') using utf8mb4)) as signed)"
 }
 
 // mysqlWaits bounds, in whole seconds, the server's waits for a lock and for the client: between
@@ -177,7 +178,7 @@ func (mysqlDialect) batch(ctx context.Context, pooled *sql.Conn, opts BatchOptio
 		if !ok {
 			return fmt.Errorf("unexpected MySQL connection %T", driverConn)
 		}
-		batch := &mysqlBatch{ctx: ctx, conn: conn, lockWait: opts.LockWait, missing: map[*Shape]*int{}}
+		batch := &mysqlBatch{ctx: ctx, conn: conn, lockWait: opts.LockWait}
 		defer batch.rollback()
 		return do(batch)
 	})

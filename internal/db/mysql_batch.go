@@ -24,8 +24,6 @@ type mysqlBatch struct {
 	conn     *mysqlConn
 	lockWait time.Duration
 	open     bool
-	// missing counts, for each select, the rows that it did not find.
-	missing map[*Shape]*int
 
 	text    mysqlText
 	readers []func(Row) error
@@ -141,7 +139,6 @@ func (b *mysqlBatch) write(s *Statement) {
 	case Delete:
 		b.text.delete(s)
 	case Select:
-		b.countMissing(s)
 		b.writeSelect(s)
 	case Update:
 		if !s.Guarded {

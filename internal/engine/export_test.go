@@ -1,5 +1,7 @@
 package engine
 
+import "context"
+
 // Closing reports whether the engine refuses new requests.
 func (e *Engine) Closing() bool {
 	e.queue.mu.Lock()
@@ -12,4 +14,11 @@ func (e *Engine) HeldUp() bool {
 	e.side.mu.Lock()
 	defer e.side.mu.Unlock()
 	return e.side.weight > 0 || e.side.stuck.Load() != nil
+}
+
+// DoWithLocks is Do for a job that overrules its lane's guard.
+func (e *Engine) DoWithLocks(ctx context.Context, request Request) Result {
+	single := []*job{{Request: request, guard: &Locking}}
+	e.await(ctx, single)
+	return single[0].result
 }

@@ -56,6 +56,8 @@ func begin(ctx context.Context, jobs []*job) *sync.WaitGroup {
 
 func (j *job) weight() int { return 1 + j.Extra }
 
+func (j *job) hasOwnGuard() bool { return j.guard != nil }
+
 func weigh(jobs []*job) (weight int) {
 	for _, j := range jobs {
 		weight += j.weight()

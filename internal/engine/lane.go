@@ -52,10 +52,8 @@ func (e *Engine) runLane() {
 
 // guardFor returns the guard of the jobs' next transaction.
 func (l lane) guardFor(jobs []*job, attempt int) Guard {
-	for _, j := range jobs {
-		if j.guard != nil {
-			return *j.guard
-		}
+	if i := slices.IndexFunc(jobs, (*job).hasOwnGuard); i >= 0 {
+		return *jobs[i].guard
 	}
 	if l.guard.CheckVersions && attempt > lockAfter {
 		return Locking

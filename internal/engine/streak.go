@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -85,12 +86,18 @@ func (s *streak) decideAll() {
 		if jobs = failOlder(jobs, longestWait, errWaitedLong); len(jobs) == 0 {
 			continue
 		}
+		if s.broken.Load() || slices.ContainsFunc(jobs, (*job).hasOwnGuard) {
+			s.awaitStored()
+			s.settle(jobs, s.lane)
+			return
+		}
 		if s.recent.IsSpent() {
 			s.awaitStored()
 			s.recent = store.NewRecent()
 		}
 		batch, whole := s.decide(jobs)
-		if s.decided <- batch; !whole {
+		s.decided <- batch
+		if !whole {
 			s.awaitStored()
 		}
 	}

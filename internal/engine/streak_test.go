@@ -3,8 +3,11 @@ package engine_test
 import (
 	"crypto/rand"
 	"maps"
+	"sync"
 	"testing"
 
+	"github.com/stockade/stockade/internal/audit/audittest"
+	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/db/dbtest"
 	"github.com/stockade/stockade/internal/engine"
 	"github.com/stockade/stockade/internal/shop"
@@ -20,6 +23,10 @@ type outcomes map[wire.Code]int
 func (in *instance) rush(keys ...string) outcomes {
 	order := cart("tee")
 	order.Points = 1
+	return in.rushWith(order, keys...)
+}
+
+func (in *instance) rushWith(order wire.OrderRequest, keys ...string) outcomes {
 	for len(keys) < crowd {
 		keys = append(keys, rand.Text())
 	}
@@ -62,6 +69,13 @@ func TestAStreakYieldsToWhatAnotherInstanceWrote(t *testing.T) {
 			warmUp*crowd + 1, func(other *instance) { other.rush("twin") },
 			outcomes{replayed: 1, wire.OutOfStock: crowd - 1},
 		},
+		"a counter moved and its version did not": {
+			1000, func(other *instance) {
+				other.restock("tee", warmUp*crowd-1000)
+				other.exec("update skus set version = version - 1")
+			},
+			outcomes{wire.OutOfStock: crowd},
+		},
 		"it paused the product": {
 			1000, func(other *instance) {
 				must(other.EditProduct(other.t.Context(), "tee", shop.Edit{}, wire.ProductFields{Status: wire.Set(wire.Paused)}))
@@ -90,7 +104,7 @@ func TestAStreakYieldsToWhatAnotherInstanceWrote(t *testing.T) {
 	}
 }
 
-// The version is what the streak trusts, so only a change that leaves it alone shows that rows are remembered.
+// The streak trusts versions and counters, so only a change that leaves them alone shows that rows are remembered.
 func TestAStreakDoesNotLoadItsRowsAgainAndALullEndsIt(t *testing.T) {
 	t.Parallel()
 	dbtest.Each(t, func(t *testing.T, location string) {
@@ -111,4 +125,97 @@ func TestAStreakDoesNotLoadItsRowsAgainAndALullEndsIt(t *testing.T) {
 		}
 		want(t, in.buy(rand.Text(), "tee"), wire.NotForSale)
 	})
+}
+
+// overlap runs two crowds that share a key, and has the second decided before the first is stored.
+func (in *instance) overlap() (first, second outcomes) {
+	in.t.Helper()
+	committing, loaded := in.stopAt(engine.Committing, "first", 0), in.stopAt(engine.Loaded, "second", 0)
+	firstAnswers := later(func() outcomes { return in.rushWith(cart("tee"), "first", "twin") })
+	receive(in.t, committing.reached)
+	secondAnswers := later(func() outcomes { return in.rushWith(cart("tee"), "second", "twin") })
+	receive(in.t, loaded.reached)
+	loaded.resume()
+	committing.resume()
+	return receive(in.t, firstAnswers), receive(in.t, secondAnswers)
+}
+
+// startStreak uses SQLite, whose one lane begins its streak with the second crowd. The tee has that many units left.
+func startStreak(t *testing.T, units int64) (in, other *instance) {
+	location := audited(t, db.SQLite)
+	in, other = start(t, location, engine.Options{}), start(t, location, engine.Options{})
+	in.stock(units+2*crowd, "tee")
+	in.rushWith(cart("tee"))
+	in.rushWith(cart("tee"))
+	return in, other
+}
+
+func TestAStreakSeesTheKeysAndUnitsOfTheBatchThatIsStillCommitting(t *testing.T) {
+	t.Parallel()
+	in, _ := startStreak(t, crowd)
+	first, second := in.overlap()
+	if first[placed] != crowd || !maps.Equal(second, outcomes{replayed: 1, wire.OutOfStock: crowd - 1}) {
+		t.Errorf("the answers are %v and %v", first, second)
+	}
+	if retries := in.engine.Stats().Retries; retries != 0 {
+		t.Errorf("it took %d retries", retries)
+	}
+}
+
+// The other instance leaves the tee just as the first crowd would have, so the second's check of it passes.
+func TestABatchIsDecidedAgainIfTheOneItRestedOnFails(t *testing.T) {
+	t.Parallel()
+	in, other := startStreak(t, crowd)
+	other.rushWith(cart("tee"))
+	first, second := in.overlap()
+	if want := (outcomes{wire.OutOfStock: crowd}); !maps.Equal(first, want) || !maps.Equal(second, want) {
+		t.Errorf("the answers are %v and %v, want %v for both", first, second, want)
+	}
+}
+
+// A saga's last step must lock, because no version stands for the saga.
+func TestAJobThatNeedsLocksEndsAStreak(t *testing.T) {
+	t.Parallel()
+	in, _ := startStreak(t, 1)
+	in.exec("update skus set status = 'paused'")
+	if got := (answer{err: in.engine.DoWithLocks(t.Context(), request("key", cart("tee"))).Err}).code(); got != wire.NotForSale {
+		t.Errorf("the answer is %s, so the job did not load its row", got)
+	}
+}
+
+func TestAStreakKeepsLimits(t *testing.T) {
+	t.Parallel()
+	const limit, crowds = 5*crowd + 3, 12
+	withCoupon := cart("tee")
+	withCoupon.Coupon = "spring"
+	for name, test := range map[string]struct {
+		order wire.OrderRequest
+		sku   wire.SKUFields
+	}{
+		"of a member": {order: cart("tee"), sku: wire.SKUFields{LimitPerMember: wire.Set[int64](limit)}},
+		"of a coupon": {order: withCoupon},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			dbtest.Each(t, func(t *testing.T, location string) {
+				in := start(t, location, engine.Options{})
+				in.stock(1000, "tee")
+				must(in.EditSKU(t.Context(), "tee", shop.Edit{}, test.sku))
+				must(in.EditCoupon(t.Context(), "spring", shop.Edit{Replace: true}, wire.CouponFields{
+					AmountOff: wire.Set[int64](1), Quantity: wire.Set[int64](limit), LimitPerMember: wire.Set[int64](1000), ClaimOnOrder: wire.Set(true),
+				}))
+				var rushes sync.WaitGroup
+				for range 3 {
+					rushes.Go(func() {
+						for range crowds / 3 {
+							in.rushWith(test.order)
+						}
+					})
+				}
+				rushes.Wait()
+				in.wantStock("tee", 1000-limit, 0, limit)
+				audittest.Check(t, location)
+			})
+		})
+	}
 }

@@ -3,7 +3,10 @@ package ops
 import (
 	"cmp"
 	"context"
+	"errors"
+	"time"
 
+	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/shop"
 	"github.com/stockade/stockade/internal/store"
 	"github.com/stockade/stockade/wire"
@@ -47,9 +50,13 @@ func (s *Service) SetLike(product, member string, liked bool) (wire.Likes, error
 	if err := cmp.Or(badProduct, badMember); err != nil {
 		return wire.Likes{}, err
 	}
-	likes, err := s.likes.do(store.LikeChange{Like: store.Like{Member: member, Product: product}, Liked: liked})
-	if likes == store.NoSuchProduct {
-		return wire.Likes{}, shop.NotFound("product", product)
+	for start := time.Now(); time.Since(start) < db.LockWait; {
+		switch likes, err := s.likes.do(store.LikeChange{Like: store.Like{Member: member, Product: product}, Liked: liked}); {
+		case likes == store.NoSuchProduct:
+			return wire.Likes{}, shop.NotFound("product", product)
+		case likes != store.LikesLocked && !errors.Is(err, db.ErrLockTimeout):
+			return wire.Likes{Product: product, Member: member, Liked: liked, Likes: likes}, err
+		}
 	}
-	return wire.Likes{Product: product, Member: member, Liked: liked, Likes: likes}, err
+	return wire.Likes{}, db.ErrLockTimeout
 }

@@ -1,12 +1,10 @@
 package ops
 
 import (
-	"context"
-	"fmt"
 	"sync"
 	"time"
 
-	"github.com/stockade/stockade/internal/db"
+	"github.com/stockade/stockade/wire"
 )
 
 const (
@@ -57,7 +55,7 @@ func (g *gatherer[In, Out]) do(input In) (answer Out, err error) {
 	return own.answers[place], nil
 }
 
-var errNotRun = fmt.Errorf("%w: %w", db.ErrUnavailable, context.DeadlineExceeded)
+var errNotRun = wire.Problemf(wire.Busy, "The request waited too long for its turn. Send it again.")
 
 func (g *gatherer[In, Out]) lead(own *group[In, Out]) {
 	defer close(own.done)

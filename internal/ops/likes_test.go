@@ -2,16 +2,20 @@ package ops_test
 
 import (
 	"errors"
+	"slices"
 	"strconv"
 	"sync"
 	"testing"
 
+	"github.com/stockade/stockade/internal/api/apitest"
 	"github.com/stockade/stockade/internal/audit/audittest"
 	"github.com/stockade/stockade/internal/daemon"
+	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/db/dbtest"
 	"github.com/stockade/stockade/internal/engine"
 	"github.com/stockade/stockade/internal/ops"
 	"github.com/stockade/stockade/internal/shop"
+	"github.com/stockade/stockade/internal/store"
 	"github.com/stockade/stockade/wire"
 )
 
@@ -64,4 +68,33 @@ func TestLikesThatShareTransactionsCountEachMemberOnce(t *testing.T) {
 		}
 		audittest.Check(t, location)
 	})
+}
+
+func TestALockedCountHoldsUpOnlyItsOwnLikes(t *testing.T) {
+	t.Parallel()
+	for _, kind := range []db.Engine{db.PostgreSQL, db.MySQL} {
+		t.Run(string(kind), func(t *testing.T) {
+			location := dbtest.New(t, kind)
+			service, database := serve(t, location), dbtest.Open(t, location)
+			for _, product := range []string{"free", "locked"} {
+				_, made := service.EditProduct(t.Context(), product, shop.Edit{Replace: true}, wire.ProductFields{Name: wire.Set(product)})
+				if _, err := service.SetLike(product, "ann", true); err != nil || made != nil {
+					t.Fatal(made, err)
+				}
+			}
+			unlock := apitest.Lock(t, database, "update like_counts set likes = likes where product = ?", "locked")
+			defer unlock()
+			got, err := store.SetLikes(t.Context(), database, []store.LikeChange{
+				{Like: store.Like{Member: "ann", Product: "locked"}}, {Like: store.Like{Member: "bob", Product: "free"}, Liked: true},
+			})
+			if want := []int64{store.LikesLocked, 2}; !slices.Equal(got, want) {
+				t.Errorf("the likes are %v (%v), want %v", got, err, want)
+			}
+			if _, err := service.SetLike("locked", "bob", true); !errors.Is(err, db.ErrLockTimeout) {
+				t.Errorf("liking the locked product gives %v", err)
+			}
+			unlock()
+			audittest.Check(t, location)
+		})
+	}
 }

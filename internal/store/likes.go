@@ -2,9 +2,11 @@ package store
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/shop"
@@ -20,8 +22,14 @@ type LikeChange struct {
 	Liked bool
 }
 
-// NoSuchProduct stands for the likes of a product that does not exist.
-const NoSuchProduct = -1
+// These stand for the likes of a product that does not exist, and of one whose count somebody keeps locked.
+const (
+	NoSuchProduct = -1
+	LikesLocked   = -2
+)
+
+// likeLockWait is how long one locked count can hold up the likes of other products.
+const likeLockWait = 200 * time.Millisecond
 
 type likeRow struct {
 	Like
@@ -45,24 +53,31 @@ var likes = newTable(layout[Like, likeRow]{
 })
 
 var likeCounts = newTable(layout[string, likeCount]{
-	name: "like_counts", keys: textKeys, keyOf: func(c *likeCount) string { return c.product },
+	name: "like_counts", named: true, keys: textKeys, keyOf: func(c *likeCount) string { return c.product },
 	key:   db.Columns[likeCount]{db.Text("product", func(c *likeCount) *string { return &c.product })},
 	state: db.Columns[likeCount]{db.Int("likes", func(c *likeCount) *int64 { return &c.likes })},
 })
 
+var freeLikeCounts = &db.Shape{Table: likeCounts.name, Fields: likeCounts.lock.Fields, By: likeCounts.lock.By, Lock: db.SkipLocked}
+
 // SetLikes makes the changes in their order, in one transaction outside the cycle. It returns the
 // product's likes after each. A product's count is locked, and guards its likes.
 func SetLikes(ctx context.Context, database *db.DB, changes []LikeChange) (after []int64, err error) {
-	err = db.Retry(func() error {
-		return database.Batch(ctx, db.BatchOptions{LockWait: db.LockWait}, func(batch db.Batch) error {
-			l, err := loadLikes(batch, changes)
-			if err != nil {
-				return err
-			}
-			after = l.apply(changes)
-			return l.commit(batch)
+	set := func(lock *db.Shape) error {
+		return db.Retry(func() error {
+			return database.Batch(ctx, db.BatchOptions{LockWait: likeLockWait}, func(batch db.Batch) error {
+				l, err := loadLikes(batch, changes, lock)
+				if err != nil {
+					return err
+				}
+				after = l.apply(changes)
+				return l.commit(batch)
+			})
 		})
-	})
+	}
+	if err = set(likeCounts.lock); errors.Is(err, db.ErrLockTimeout) {
+		err = set(freeLikeCounts)
+	}
 	return after, err
 }
 
@@ -74,7 +89,7 @@ type liking struct {
 	storedLikes, likes   map[Like]bool
 }
 
-func loadLikes(batch db.Batch, changes []LikeChange) (*liking, error) {
+func loadLikes(batch db.Batch, changes []LikeChange, lock *db.Shape) (*liking, error) {
 	l := &liking{storedCounts: map[string]int64{}, counts: map[string]int64{}, storedLikes: map[Like]bool{}}
 	products := map[string]bool{}
 	for _, change := range changes {
@@ -83,10 +98,11 @@ func loadLikes(batch db.Batch, changes []LikeChange) (*liking, error) {
 	ids := textKeys.sorted(slices.Collect(maps.Keys(products)))
 	err := batch.Send(
 		db.Statement{Shape: Products.readStamps, Values: ids, Each: decoding(Products.stamp, func(p *shop.Product) { l.counts[p.ID] = 0 })},
-		db.Statement{Shape: likeCounts.lock, Values: ids, Each: decoding(likeCounts.Columns, func(c *likeCount) { l.storedCounts[c.product] = c.likes })},
+		db.Statement{Shape: likeCounts.read, Values: ids, Each: decoding(likeCounts.Columns, func(c *likeCount) { l.storedCounts[c.product] = LikesLocked })},
+		db.Statement{Shape: lock, Values: ids, Each: decoding(likeCounts.Columns, func(c *likeCount) { l.storedCounts[c.product] = c.likes })},
 		db.Statement{Shape: likes.read, Values: likeKeys.sorted(slices.Collect(maps.Keys(l.storedLikes))), Each: func(row db.Row) error {
 			like := Like{Member: row.Text(0), Product: row.Text(1)}
-			if _, locked := l.storedCounts[like.Product]; !locked {
+			if _, counted := l.storedCounts[like.Product]; !counted {
 				return fmt.Errorf("%w: the first like of a product came meanwhile", db.ErrConflict)
 			}
 			l.storedLikes[like] = true
@@ -106,6 +122,9 @@ func (l *liking) apply(changes []LikeChange) []int64 {
 		switch {
 		case !exists:
 			after[i] = NoSuchProduct
+			continue
+		case count == LikesLocked:
+			after[i] = LikesLocked
 			continue
 		case change.Liked && !l.likes[change.Like]:
 			count++

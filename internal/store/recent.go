@@ -12,7 +12,7 @@ import (
 const (
 	// mostRecentRows bounds the remembered rows, at about 10 MiB.
 	mostRecentRows = 32_000
-	// recentFor bounds how long a change that raised no version, such as one made by hand, goes unseen.
+	// recentFor bounds how long a change of terms that raised no version, as one made by hand, goes unseen.
 	recentFor = 5 * time.Second
 )
 
@@ -37,7 +37,8 @@ func (r *Recent) IsSpent() bool {
 	return len(r.wallets)+len(r.skus) > mostRecentRows || time.Since(r.since) > recentFor
 }
 
-// Remember takes the rows of a set that has been encoded. All earlier sets must have committed.
+// Remember takes the rows of a set that has been encoded. The set before it must have ended
+// before the one after it is loaded, because only this one's receipts are kept.
 //
 // It reports whether that is all that the next set may need of this one. If not, the next must not be
 // loaded before this one has committed: it would lose the race for a coupon or a product, and would

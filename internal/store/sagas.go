@@ -9,7 +9,7 @@ import (
 )
 
 var sagas = newTable(layout[string, shop.Saga]{
-	name: "sagas", keys: textKeys, keyOf: func(s *shop.Saga) string { return s.Key },
+	name: "sagas", named: true, keys: textKeys, keyOf: func(s *shop.Saga) string { return s.Key },
 	key: db.Columns[shop.Saga]{db.Text("idempotency_key", func(s *shop.Saga) *string { return &s.Key })},
 	state: db.Columns[shop.Saga]{
 		db.JSON("taken", func(s *shop.Saga) *[]shop.Taken { return &s.Taken }),

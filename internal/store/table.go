@@ -1,4 +1,4 @@
-// Package store loads the rows that commands need into a workset, and commits what they changed.
+// Package store loads the rows that commands need into a workset, and turns what they changed into statements.
 //
 // Rows are locked and updated in one global order: sagas, orders, wallets, coupons, SKUs, products,
 // each ascending by key. Inserts wait on unique indexes, so they come after every update, in the same
@@ -31,6 +31,8 @@ type layout[K comparable, R any] struct {
 	version func(*R) *int64
 	// dependent rows change only with a row of another table, whose lock or version guards them too.
 	dependent bool
+	// named rows have keys that callers choose, so two transactions may make the same one.
+	named bool
 }
 
 // Table is a table whose rows have the type R and keys of the type K.
@@ -40,8 +42,8 @@ type Table[K comparable, R any] struct {
 	Columns db.Columns[R]
 	Select  string
 
-	read, lock, insert, remove *db.Shape
-	// stamp is a row's key and version.
+	read, lock, insert, insertContested, remove *db.Shape
+	// stamp is a row's key, version and counters. A counter that is mended by hand raises no version.
 	stamp, all                           db.Columns[R]
 	readStamps, tryLock                  *db.Shape
 	updateState, updateAll, checkVersion update[K, R]
@@ -68,12 +70,12 @@ func newTable[K comparable, R any](l layout[K, R]) *Table[K, R] {
 	if l.version != nil {
 		version = db.Columns[R]{db.Int("version", l.version)}
 	}
-	changing := slices.Clone(l.state)
+	var counters db.Columns[R]
 	for _, c := range l.counters {
-		changing = append(changing, db.Int(c.name, c.field))
+		counters = append(counters, db.Int(c.name, c.field))
 	}
-	changing = append(changing, version...)
-	t.stamp, t.all = slices.Concat(l.key, version), slices.Concat(l.key, l.terms, changing)
+	changing := slices.Concat(l.state, counters, version)
+	t.stamp, t.all = slices.Concat(l.key, counters, version), slices.Concat(l.key, l.terms, changing)
 	t.Columns = t.all.Readable()
 	t.Select = "select " + t.Columns.Names() + " from " + t.name
 
@@ -90,9 +92,14 @@ func newTable[K comparable, R any](l layout[K, R]) *Table[K, R] {
 	t.read, t.lock = selecting(t.Columns, db.NoLock), selecting(t.Columns, db.WaitLock)
 	t.readStamps, t.tryLock = selecting(t.stamp, db.NoLock), selecting(t.stamp, db.SkipLocked)
 	t.insert = &db.Shape{Verb: db.Insert, Table: t.name, Fields: t.all.Fields()}
+	t.insertContested = &db.Shape{Verb: db.Insert, Table: t.name, Fields: t.all.Fields(), Contested: t.key.Fields()}
 	t.remove = &db.Shape{Verb: db.Delete, Table: t.name, By: t.key.Fields()}
-	t.updateState, t.updateAll, t.checkVersion = updating(changing), updating(slices.Concat(l.terms, changing)), updating(version)
+	t.updateState, t.updateAll, t.checkVersion = updating(changing), updating(slices.Concat(l.terms, changing)), updating(slices.Concat(counters, version))
 	return t
+}
+
+func (t *Table[K, R]) sameStamp(a, b *R) bool {
+	return *t.version(a) == *t.version(b) && !slices.ContainsFunc(t.counters, func(c counter[R]) bool { return *c.field(a) != *c.field(b) })
 }
 
 func (l *layout[K, R]) isEdited(old, row *R) bool { return l.edited != nil && l.edited(old, row) }
@@ -169,7 +176,12 @@ func (t *Table[K, R]) inOrder(rows []*R) []*R {
 
 // add adds the insert of new rows.
 func (t *Table[K, R]) add(w *writes, rows []*R) {
-	if len(rows) > 0 {
-		w.inserts = append(w.inserts, db.Statement{Shape: t.insert, Values: encode(w, t.all, t.inOrder(rows))})
+	if len(rows) == 0 {
+		return
 	}
+	shape := t.insert
+	if t.named && (w.checkVersions || !t.dependent) {
+		shape = t.insertContested
+	}
+	w.inserts = append(w.inserts, db.Statement{Shape: shape, Values: encode(w, t.all, t.inOrder(rows))})
 }

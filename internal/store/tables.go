@@ -72,7 +72,7 @@ var Orders = newTable(layout[shop.ID, shop.Order]{
 
 // Wallets describes the wallets table.
 var Wallets = newTable(layout[string, shop.Wallet]{
-	name: "wallets", keys: textKeys, keyOf: func(w *shop.Wallet) string { return w.Member },
+	name: "wallets", named: true, keys: textKeys, keyOf: func(w *shop.Wallet) string { return w.Member },
 	key:   db.Columns[shop.Wallet]{db.Text("member_id", func(w *shop.Wallet) *string { return &w.Member })},
 	state: db.Within("", func(w *shop.Wallet) *shop.Trail { return &w.Trail }, trailColumns),
 	counters: []counter[shop.Wallet]{
@@ -84,7 +84,7 @@ var Wallets = newTable(layout[string, shop.Wallet]{
 
 // Coupons describes the coupons table.
 var Coupons = newTable(layout[string, shop.Coupon]{
-	name: "coupons", keys: textKeys, keyOf: func(c *shop.Coupon) string { return c.Key },
+	name: "coupons", named: true, keys: textKeys, keyOf: func(c *shop.Coupon) string { return c.Key },
 	key: db.Columns[shop.Coupon]{db.Text("coupon", func(c *shop.Coupon) *string { return &c.Key })},
 	terms: append(
 		db.Within("", func(c *shop.Coupon) *shop.Offer { return &c.Offer }, offerColumns),
@@ -111,7 +111,7 @@ var Coupons = newTable(layout[string, shop.Coupon]{
 
 // SKUs describes the skus table.
 var SKUs = newTable(layout[string, shop.SKU]{
-	name: "skus", keys: textKeys, keyOf: func(s *shop.SKU) string { return s.ID },
+	name: "skus", named: true, keys: textKeys, keyOf: func(s *shop.SKU) string { return s.ID },
 	key: db.Columns[shop.SKU]{db.Text("sku", func(s *shop.SKU) *string { return &s.ID })},
 	terms: slices.Concat(
 		db.Columns[shop.SKU]{
@@ -144,7 +144,7 @@ var SKUs = newTable(layout[string, shop.SKU]{
 
 // Products describes the products table.
 var Products = newTable(layout[string, shop.Product]{
-	name: "products", keys: textKeys, keyOf: func(p *shop.Product) string { return p.ID },
+	name: "products", named: true, keys: textKeys, keyOf: func(p *shop.Product) string { return p.ID },
 	key: db.Columns[shop.Product]{db.Text("id", func(p *shop.Product) *string { return &p.ID })},
 	terms: append(
 		db.Within("", func(p *shop.Product) *shop.ProductRules { return &p.ProductRules }, productRuleColumns),
@@ -178,7 +178,7 @@ var Claims = newTable(layout[shop.ID, shop.Claim]{
 })
 
 var tallies = newTable(layout[shop.Holder, shop.Tally]{
-	name: "tallies", keys: holderKeys, keyOf: func(t *shop.Tally) shop.Holder { return t.Holder },
+	name: "tallies", named: true, keys: holderKeys, keyOf: func(t *shop.Tally) shop.Holder { return t.Holder },
 	key:       db.Within("", func(t *shop.Tally) *shop.Holder { return &t.Holder }, holderColumns),
 	state:     db.Columns[shop.Tally]{db.Int("claims", func(t *shop.Tally) *int64 { return &t.Claims })},
 	version:   func(t *shop.Tally) *int64 { return &t.Version },

@@ -32,7 +32,7 @@ func (t *Table[K, R]) recheck(to []db.Statement, rows *workset.Rows[K, R]) []db.
 		if err != nil {
 			return err
 		}
-		if stored, _ := rows.Row(t.keyOf(row)); stored == nil || *t.version(stored) != *t.version(row) {
+		if stored, _ := rows.Row(t.keyOf(row)); stored == nil || !t.sameStamp(stored, row) {
 			return fmt.Errorf("%w: a row of %s changed after it was read", db.ErrConflict, t.name)
 		}
 		return nil

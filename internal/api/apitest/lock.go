@@ -8,16 +8,22 @@ import (
 	"github.com/stockade/stockade/internal/db"
 )
 
-// LockSKU locks a SKU's row as another program might, and on SQLite the whole file. The test fails
-// unless it unlocks within a transaction's deadline, so a request that waits for good is noticed.
+// LockSKU locks a SKU's row as another program might, and on SQLite the whole file.
 func LockSKU(tb testing.TB, database *db.DB, sku string) (unlock func()) {
+	tb.Helper()
+	return Lock(tb, database, "update skus set version = version where sku = ?", sku)
+}
+
+// Lock holds the locks that an update takes. The test fails unless it unlocks within a transaction's
+// deadline, so a request that waits for good is noticed.
+func Lock(tb testing.TB, database *db.DB, update, key string) (unlock func()) {
 	tb.Helper()
 	locked, release, ended := make(chan struct{}), make(chan struct{}), make(chan error, 1)
 	go func() {
 		for start := time.Now(); ; {
 			held := false
 			err := database.Write(tb.Context(), func(q db.Querier) error {
-				_, err := q.Exec("update skus set version = version where sku = ?", sku)
+				_, err := q.Exec(update, key)
 				if held = err == nil; held {
 					close(locked)
 				}
@@ -40,12 +46,12 @@ func LockSKU(tb testing.TB, database *db.DB, sku string) (unlock func()) {
 	select {
 	case <-locked:
 	case err := <-ended:
-		tb.Fatalf("locking %s: %v", sku, err)
+		tb.Fatalf("locking %s: %v", key, err)
 	}
 	return sync.OnceFunc(func() {
 		close(release)
 		if err := <-ended; err != nil {
-			tb.Errorf("the lock on %s ended early: %v", sku, err)
+			tb.Errorf("the lock on %s ended early: %v", key, err)
 		}
 	})
 }
