@@ -33,8 +33,8 @@ type Webhook struct {
 	Secret    string        `json:"secret,omitzero" doc:"The signing secret. Only creating and rotating show it."`
 	CreatedAt time.Time     `json:"created_at"`
 	Backlog   int64         `json:"backlog" doc:"Events, of any type, that it has not come to yet."`
-	Retrying  int64         `json:"retrying" doc:"Deliveries that have failed and will be tried again."`
-	Failed    int64         `json:"failed" doc:"Deliveries that have been given up."`
+	Retrying  int64         `json:"retrying" doc:"Deliveries that have failed and will be tried again, counted up to 10,000."`
+	Failed    int64         `json:"failed" doc:"Deliveries that have been given up, counted up to 10,000."`
 }
 
 // DeliveryStatus says whether a delivery will be tried again.
