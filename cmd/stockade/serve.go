@@ -111,7 +111,7 @@ This is your admin key. It is shown only this once:
 
 Create something to sell:
 
-  curl -X PUT %[2]s/v1/skus/tee -H "Authorization: Bearer $KEY" -d '{"price": 2500}'
+  curl -X PUT %[2]s/v1/skus/tee -H "Authorization: Bearer $KEY" -d '{"name": "T-shirt", "price": 2500}'
 
 Every route is described at %[2]s/openapi.json
 
