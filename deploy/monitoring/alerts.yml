@@ -1,9 +1,9 @@
-# Prometheus alert rules for Stockade. StockadeDown expects the scrape job to be named stockade.
+# Prometheus alert rules for Stockade. StockadeDown expects each scrape job's name to begin with stockade.
 groups:
   - name: stockade
     rules:
       - alert: StockadeDown
-        expr: up{job="stockade"} == 0
+        expr: up{job=~"stockade.*"} == 0
         for: 2m
         labels: {severity: critical}
         annotations:

@@ -5,11 +5,16 @@ tests:
   - interval: 1m
     input_series:
       - {series: 'up{job="stockade",instance="a"}', values: 0x30}
+      - {series: 'up{job="stockade-outlet",instance="b"}', values: 0x30}
+      - {series: 'up{job="node",instance="c"}', values: 0x30}
     alert_rule_test:
       - alertname: StockadeDown
         eval_time: 30m
         exp_alerts:
           - exp_labels: {severity: critical, job: stockade, instance: a}
+            exp_annotations:
+              summary: Prometheus cannot scrape an instance.
+          - exp_labels: {severity: critical, job: stockade-outlet, instance: b}
             exp_annotations:
               summary: Prometheus cannot scrape an instance.
   - interval: 1m
