@@ -27,7 +27,7 @@ func (c *Client) PatchSKU(ctx context.Context, sku string, fields wire.SKUFields
 	return patch[wire.SKU](ctx, c, skuPath(sku), fields, conditions)
 }
 
-// SKUFilter narrows a list of SKUs. Its empty fields do not.
+// SKUFilter narrows a list of SKUs. Its empty fields do not: an empty Product, or no SKUs, lists the whole catalog.
 type SKUFilter struct {
 	SKUs    []string
 	Product string
