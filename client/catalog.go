@@ -27,17 +27,24 @@ func (c *Client) PatchSKU(ctx context.Context, sku string, fields wire.SKUFields
 	return patch[wire.SKU](ctx, c, skuPath(sku), fields, conditions)
 }
 
-// SKUFilter narrows a list of SKUs. Its empty fields do not: an empty Product, or no SKUs, lists the whole catalog.
+// SKUFilter narrows a list of SKUs. The zero filter lists them all.
 type SKUFilter struct {
-	SKUs    []string
-	Product string
+	// SKUs narrows the list only if it has any.
+	SKUs []string
+	// Product is set with new, as in Product: new(id). An empty one is refused, so that an unset
+	// variable cannot list the whole catalog.
+	Product *string
 	// Search is words that the id or the name must contain.
 	Search string
 }
 
 // SKUs lists SKUs by id.
 func (c *Client) SKUs(ctx context.Context, f SKUFilter) iter.Seq2[wire.SKU, error] {
-	return list[wire.SKU](ctx, c, "/v1/skus", withFilters(url.Values{"sku": f.SKUs}, map[string]string{"product": f.Product, "q": f.Search}))
+	query := withFilters(url.Values{"sku": f.SKUs}, map[string]string{"q": f.Search})
+	if f.Product != nil {
+		query.Set("product", *f.Product)
+	}
+	return list[wire.SKU](ctx, c, "/v1/skus", query)
 }
 
 // AdjustStock changes what is available, never below 0.

@@ -27,7 +27,7 @@ func TestIdentifiersReachTheServerUnchanged(t *testing.T) {
 	for _, id := range []string{"a/b", "../skus", ".", "..", "/", "50%", "%2F", "a b+c", "?x=1#y", "후드티", "a&product=b"} {
 		equal(t, "SKU", ok(c.PutSKU(ctx, id, wire.SKUFields{Price: wire.Set[int64](1)})).SKU, id)
 		equal(t, "member", ok(c.Like(ctx, id, id)).Member, id)
-		equal(t, "listed", count(c.SKUs(ctx, client.SKUFilter{SKUs: []string{id}, Product: id})), 1)
+		equal(t, "listed", count(c.SKUs(ctx, client.SKUFilter{SKUs: []string{id}, Product: new(id)})), 1)
 	}
 	_, err := c.Order(ctx, "")
 	equal(t, "an empty id", client.Code(err), wire.NotFound)
@@ -74,6 +74,13 @@ func TestAnEmptyMemberOrReferenceListsNobodysOrders(t *testing.T) {
 		_, err := client.Collect(c.Orders(ctx, filter))
 		equal(t, "refusal", client.Code(err), wire.InvalidRequest)
 	}
+}
+
+func TestAnEmptyProductListsNoSKUs(t *testing.T) {
+	n := newNetwork(t)
+	n.stock(1)
+	_, err := client.Collect(n.direct.SKUs(t.Context(), client.SKUFilter{Product: new("")}))
+	equal(t, "refusal", client.Code(err), wire.InvalidRequest)
 }
 
 func TestCatalogRoutes(t *testing.T) {

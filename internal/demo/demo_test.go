@@ -60,7 +60,7 @@ func TestSaleEndsAtExactlyZero(t *testing.T) {
 
 	api := client.New(call[1], call[2])
 	defer api.Close()
-	skus, err := client.Collect(api.SKUs(ctx, client.SKUFilter{Product: "field-jacket"}))
+	skus, err := client.Collect(api.SKUs(ctx, client.SKUFilter{Product: new("field-jacket")}))
 	if err != nil {
 		t.Fatal(err)
 	}

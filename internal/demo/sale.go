@@ -136,7 +136,7 @@ func (s *sale) cart(n int) wire.OrderRequest {
 // sellTheRest sends a latecomer for each unit that comes back, until none is available or held.
 func (s *sale) sellTheRest(ctx context.Context, n int) ([]wire.SKU, error) {
 	for end := time.Now().Add(lastCall); ; {
-		skus, err := client.Collect(s.api.SKUs(ctx, client.SKUFilter{Product: dropProduct}))
+		skus, err := client.Collect(s.api.SKUs(ctx, client.SKUFilter{Product: new(dropProduct)}))
 		if err != nil || soldOut(skus) || time.Now().After(end) {
 			return skus, err
 		}
