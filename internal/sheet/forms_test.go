@@ -119,3 +119,10 @@ func TestALastRowWithItsOwnSKUIsNoTotal(t *testing.T) {
 	f.catalog("name,sku,price\nTee,A,1\nTotal,B,5\n", sheet.Options{})
 	f.has("A|Tee|100|0", "B|Total|500|0")
 }
+
+func TestTotalsAndBrokenQuotesExcuseNoShortRow(t *testing.T) {
+	f := newShop(t, "EUR")
+	for _, last := range []string{"Total,17\n", "C,\"1,1\n"} {
+		f.refuses("sku,price,stock\nA,5,10\nB,7\n"+last, sheet.Options{}, "row 3: it has too few cells")
+	}
+}

@@ -69,11 +69,14 @@ func (t *table) survey() error {
 		if r.lost {
 			return fmt.Errorf("%s: %w. The rows after it cannot be told apart", r.Place, r.err)
 		}
-		widths[len(r.cells)]++
-		if len(r.cells) < t.named {
-			short++
+		// A broken row and a row of totals say nothing of how the others are written.
+		if r.err == nil && !(&row{table: t, cells: r.cells}).isTotal() {
+			widths[len(r.cells)]++
+			if len(r.cells) < t.named {
+				short++
+			}
+			endsBlank = endsBlank || r.cells[len(r.cells)-1] == ""
 		}
-		endsBlank = endsBlank || r.err == nil && r.cells[len(r.cells)-1] == ""
 		t.last = r.Place
 		t.report.Rows++
 		for f, unit := range t.numericFields() {
