@@ -126,3 +126,17 @@ func TestTotalsAndBrokenQuotesExcuseNoShortRow(t *testing.T) {
 		f.refuses("sku,price,stock\nA,5,10\nB,7\n"+last, sheet.Options{}, "row 3: it has too few cells")
 	}
 }
+
+func TestTrailingSeparatorsHideNoMissingCell(t *testing.T) {
+	for _, header := range []string{"sku,price,stock\n", "sku,price,stock,\n"} {
+		f := newShop(t, "EUR")
+		f.refuses(header+"A,5,10,\nB,7,\n", sheet.Options{}, "1 bad row", "row 3: it has too few cells, 3 of 4")
+		must(f.tryCatalog(header+"A,5,10,\nB,7,\nC,1,,\n", sheet.Options{SkipBadRows: true}))
+		f.has("A||500|10", "C||100|0")
+	}
+	f := newShop(t, "EUR")
+	f.catalog("sku,price,stock,\nA,5,10,\nB,7,3\n", sheet.Options{})
+	f.catalog("sku,price,stock,\nC,5,10\nD,7,\n", sheet.Options{})
+	f.catalog("sku,price,stock\nE,5,10,\nTotal,5,10\n", sheet.Options{})
+	f.has("A||500|10", "B||700|3", "C||500|10", "D||700|0", "E||500|10")
+}

@@ -19,8 +19,9 @@ type table struct {
 	report *Report
 	// decimalMark is the one that the user named, or that the file's own numbers prove.
 	decimalMark money.Mark
-	// named is how many columns there are up to the last that has a name; width is how many cells a row may have.
-	named, width int
+	// named is how many columns there are up to the last that has a name. width is how many cells a row may
+	// have, and usual how many it has with the file's trailing separators.
+	named, width, usual int
 	// ragged says that the file leaves blank cells off its rows' ends, so a short row is no sign of a slip.
 	ragged bool
 	last   Place
@@ -63,19 +64,22 @@ func (t *table) body() iter.Seq[record] {
 
 // survey learns what only the whole file can tell: its usual widths, its decimal mark and its last row.
 func (t *table) survey() error {
-	widths, marks := map[int]int{}, map[money.Mark]bool{}
-	short, endsBlank := 0, false
+	endBlank, marks := map[int]int{}, map[money.Mark]bool{} // endBlank counts rows by their width
+	short, endsFilled := 0, false
 	for r := range t.body() {
 		if r.lost {
 			return fmt.Errorf("%s: %w. The rows after it cannot be told apart", r.Place, r.err)
 		}
 		// A broken row and a row of totals say nothing of how the others are written.
 		if r.err == nil && !(&row{table: t, cells: r.cells}).isTotal() {
-			widths[len(r.cells)]++
-			if len(r.cells) < t.named {
+			switch n := len(r.cells); {
+			case r.cells[n-1] == "":
+				endBlank[n]++
+			case n < t.named:
 				short++
+			case n == t.named:
+				endsFilled = true
 			}
-			endsBlank = endsBlank || r.cells[len(r.cells)-1] == ""
 		}
 		t.last = r.Place
 		t.report.Rows++
@@ -89,11 +93,15 @@ func (t *table) survey() error {
 	if t.report.Rows == 0 {
 		return errors.New("the file has a header and no rows")
 	}
-	t.ragged = !endsBlank && short > max(1, t.report.Rows/10)
+	t.ragged = len(endBlank) == 0 && short > max(1, t.report.Rows/10)
 	// Some programs end every row, but not the header, with a separator.
 	t.width = len(t.names)
-	if widths[t.width] == 0 && widths[t.width+1] > 0 {
+	if !endsFilled && endBlank[t.width+1] >= max(1, endBlank[t.width]) {
 		t.width++
+	}
+	t.usual = t.width
+	if endsFilled && endBlank[t.width] == 0 { // only the header has trailing separators
+		t.usual = t.named
 	}
 	switch {
 	case t.decimalMark != money.NoMark:
@@ -127,9 +135,9 @@ func (t *table) rows() iter.Seq[*row] {
 				t.report.reject(r.Place, "it has more cells than the header has names. Put quotes around a value that contains %q", t.separator)
 			case r.Place == t.last && r.isTotal():
 				t.report.note(r.Place, "a last row of totals was left out", "")
-			case len(r.cells) < t.named && !t.ragged:
+			case r.isShort() && !t.ragged:
 				t.report.reject(r.Place, "it has too few cells, %d of %d, so some may be in the wrong column. Write a %q for each blank cell too",
-					len(r.cells), t.named, t.separator)
+					len(r.cells), t.usual, t.separator)
 			default:
 				if len(r.cells) < t.named {
 					t.report.note(r.Place, "a row that ends early was taken to be blank in its last columns", "")
@@ -140,6 +148,11 @@ func (t *table) rows() iter.Seq[*row] {
 			}
 		}
 	}
+}
+
+// isShort sees through trailing separators, where a missing cell moves a blank into the last named column.
+func (r *row) isShort() bool {
+	return len(r.cells) < r.named || len(r.cells) < r.usual && r.cells[r.named-1] == ""
 }
 
 func (r *row) isTotal() bool {
