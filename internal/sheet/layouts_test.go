@@ -104,3 +104,34 @@ func TestAFileWithoutPricesSaysWhatToDo(t *testing.T) {
 	f.refuses("ID,Type,UGS,Tarif régulier,Parent\n1,simple,A,5,\n", sheet.Options{}, "--column regular_price=")
 	f.refuses("Handle,SKU,Location,Available\ncap,A,Shop,1\n", sheet.Options{}, "products first")
 }
+
+func TestAMalformedLocationSpoilsTheCount(t *testing.T) {
+	f := newShop(t, "EUR")
+	f.catalog("sku,price,stock\nA,1,50\nB,1,1\n", sheet.Options{})
+	for _, row := range []string{"cap,A,North,40", "cap,North,40,40", "A,North,40,40", "cap,A,North, NY,40,40", `cap,A,"North,40,40`} {
+		report := must(f.tryCatalog("Handle,SKU,Location,Available,On hand\nhat,B,South,2,2\ncap,A,South,10,10\n"+row,
+			sheet.Options{SkipBadRows: true, Stock: sheet.SetStock}))
+		mentions(t, report.Faults(), "row 3: its product has a fault on row 4")
+		f.has("A||100|50", "B||100|2")
+	}
+}
+
+func TestAMalformedRowSpoilsThoseThatDependOnIt(t *testing.T) {
+	const shopify, woo = "Handle,Title,Variant SKU,Variant Price,Status,Notes\n", "ID,Type,SKU,Name,Published,Regular price,Parent\n"
+	for file, phrase := range map[string]string{
+		shopify + "cap,Cap,A,draft,\ncap,,B,1,,\n":                  "row 3: its product has a fault on row 2",
+		shopify + "cap,,B,1,,\ncap,\"Cap\" red,A,1,draft,\n":        "row 2: its product has a fault on row 3",
+		woo + "1,variable,H,Hat,-1,\n2,variation,H-S,,1,5,H\n":      `row 3: its parent "H" has a fault`,
+		woo + "1,variable,H,A, B,-1,,\n2,variation,H-S,,1,5,id:1\n": `row 3: its parent "id:1" has a fault`,
+		"sku,price,stock\nA,5\nA,6,1\n":                             `row 3: the SKU "A" is also on row 2`,
+	} {
+		newShop(t, "EUR").refuses(file, sheet.Options{SkipBadRows: true}, phrase)
+	}
+}
+
+func TestAMalformedRowHasOneFault(t *testing.T) {
+	report := must(newShop(t, "EUR").tryCatalog("Handle,Title,Variant Price,Status,Variant SKU\ncap,1,draft,A\n", sheet.Options{}))
+	if len(report.Problems) != 1 || len(report.Notes) != 0 {
+		t.Errorf("got %v and %v", report.Problems, report.Notes)
+	}
+}

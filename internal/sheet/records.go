@@ -26,6 +26,7 @@ func (p Place) String() string {
 type record struct {
 	Place
 	cells []string
+	raw   []byte
 	// err is a fault in the quoting. With lost, rows after this one may have been swallowed.
 	err  error
 	lost bool
@@ -55,8 +56,8 @@ func records(text []byte, separator rune) iter.Seq[record] {
 			if errors.Is(err, io.EOF) {
 				return
 			}
-			r := record{cells: cells}
 			raw := bytes.Trim(text[start:reader.InputOffset()], "\r\n")
+			r := record{cells: cells, raw: raw}
 			breaks := bytes.Count(raw, []byte("\n"))
 			if fault, faulty := errors.AsType[*csv.ParseError](err); faulty {
 				r.Line = fault.StartLine
@@ -78,6 +79,14 @@ func records(text []byte, separator rune) iter.Seq[record] {
 			}
 		}
 	}
+}
+
+// guessCells splits a row whose quoting is broken, well enough to tell what it is about.
+func (r record) guessCells(separator rune) (cells []string) {
+	for cell := range strings.SplitSeq(string(r.raw), string(separator)) {
+		cells = append(cells, strings.TrimSpace(strings.ReplaceAll(cell, `"`, "")))
+	}
+	return cells
 }
 
 // readLeniently reads a row with the two slips that have only one meaning: spaces after a closing quote, and a

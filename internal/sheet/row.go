@@ -22,6 +22,16 @@ type row struct {
 	Place
 	cells []string
 	bad   bool
+	// malformed says that the cells may be in the wrong columns.
+	malformed bool
+	// report is the table's, but for a malformed row.
+	report *Report
+}
+
+// rejectWhole names the cause, and drops later remarks on the row's cells, which would only mislead.
+func (r *row) rejectWhole(format string, args ...any) {
+	r.report.reject(r.Place, format, args...)
+	r.bad, r.malformed, r.report = true, true, &Report{}
 }
 
 func (r *row) cell(f field) string {

@@ -123,9 +123,14 @@ func readShopifyInventory(t *table) (items []*item) {
 		units int64
 	}
 	indexes, shelves := map[variant]int{}, map[shelf]count{}
+	malformed := map[string]*Place{} // by handle and by SKU, as either may be out of its column
 	for r := range t.rows() {
 		handle, options := r.identifier(fieldHandle), r.options()
 		sku, stock := r.variantSKU(handle, options), r.stock()
+		if r.malformed {
+			malformed[handle], malformed[sku] = &r.Place, &r.Place
+			continue
+		}
 		at := shelf{variant{sku, handle, strings.Join(options, "\n")}, r.text(fieldLocation)}
 		if earlier, repeated := shelves[at]; repeated && stock.Sent {
 			if earlier.units != stock.Value {
@@ -144,6 +149,12 @@ func readShopifyInventory(t *table) (items []*item) {
 		items[i].bad = items[i].bad || r.bad
 		if stock.Sent {
 			items[i].stock = wire.Set(min(items[i].stock.Value+stock.Value, wire.MaxAmount+1))
+		}
+	}
+	for v, i := range indexes {
+		if at := cmp.Or(malformed[v.sku], malformed[v.handle]); at != nil && !items[i].bad {
+			items[i].bad = true
+			t.report.reject(items[i].Place, "its product has a fault on %s", at)
 		}
 	}
 	return items

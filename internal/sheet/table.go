@@ -123,28 +123,28 @@ func (t *table) numericFields() iter.Seq2[field, money.Currency] {
 	}
 }
 
-// rows yields the rows that are well formed, and reports the others.
+// rows yields malformed rows too, reported and marked bad, so that they spoil the rows that depend on them.
 func (t *table) rows() iter.Seq[*row] {
 	return func(yield func(*row) bool) {
 		for rec := range t.body() {
-			r := &row{table: t, Place: rec.Place, cells: rec.cells}
+			r := &row{table: t, Place: rec.Place, cells: rec.cells, report: t.report}
 			switch {
 			case rec.err != nil:
-				t.report.reject(r.Place, "%v", rec.err)
+				r.cells = rec.guessCells(t.separator)
+				r.rejectWhole("%v", rec.err)
 			case len(r.cells) > t.width || len(r.cells) > t.named && strings.Join(r.cells[t.named:], "") != "":
-				t.report.reject(r.Place, "it has more cells than the header has names. Put quotes around a value that contains %q", t.separator)
+				r.rejectWhole("it has more cells than the header has names. Put quotes around a value that contains %q", t.separator)
 			case r.Place == t.last && r.isTotal():
 				t.report.note(r.Place, "a last row of totals was left out", "")
+				continue
 			case r.isShort() && !t.ragged:
-				t.report.reject(r.Place, "it has too few cells, %d of %d, so some may be in the wrong column. Write a %q for each blank cell too",
+				r.rejectWhole("it has too few cells, %d of %d, so some may be in the wrong column. Write a %q for each blank cell too",
 					len(r.cells), t.usual, t.separator)
-			default:
-				if len(r.cells) < t.named {
-					t.report.note(r.Place, "a row that ends early was taken to be blank in its last columns", "")
-				}
-				if !yield(r) {
-					return
-				}
+			case r.isShort():
+				t.report.note(r.Place, "a row that ends early was taken to be blank in its last columns", "")
+			}
+			if !yield(r) {
+				return
 			}
 		}
 	}

@@ -41,7 +41,7 @@ func readWooCommerce(t *table) (items []*item) {
 		sku, id := r.identifier(fieldSKU), r.identifier(fieldID)
 		switch {
 		case slices.Contains(types, "grouped"), slices.Contains(types, "external"):
-			t.report.note(r.Place, "a grouped or external product, which is not sold itself, was left out", strconv.Quote(r.text(fieldName)))
+			r.report.note(r.Place, "a grouped or external product, which is not sold itself, was left out", strconv.Quote(r.text(fieldName)))
 		case strings.HasPrefix(types[0], "variable"):
 			product := wooProduct{id: cmp.Or(sku, "id-"+id), name: r.text(fieldName), status: r.published()}
 			product.bad, product.counted = r.bad, r.cell(fieldStock) != ""
