@@ -25,8 +25,6 @@ const (
 	// answerWithin bounds a wait for the broker.
 	answerWithin = 3 * time.Second
 	retryEvery   = 500 * time.Millisecond
-	// declareEvery is how soon a stream's raised limit is noticed.
-	declareEvery = time.Minute
 )
 
 // Options says which broker to use.
@@ -35,6 +33,8 @@ type Options struct {
 	URL string
 	// Prefix keeps the shops that share a broker apart.
 	Prefix string
+	// DeclareEvery is how soon a stream's raised limit is noticed. Zero means a minute.
+	DeclareEvery time.Duration
 }
 
 // Stats counts what has happened since Connect.
@@ -52,6 +52,8 @@ type Broker struct {
 	prefix  string
 	link    *link
 
+	declareEvery time.Duration
+
 	relayed, answered, rejected atomic.Int64
 }
 
@@ -61,6 +63,7 @@ var validPrefix = regexp.MustCompile(`^[a-z0-9_-]{1,64}$`)
 // keeps each event until the broker has it.
 func Connect(ctx context.Context, opts Options, database *db.DB, feed *outbox.Feed, service *ops.Service, log *slog.Logger) (*Broker, error) {
 	b := &Broker{db: database, feed: feed, service: service, log: log, prefix: cmp.Or(opts.Prefix, DefaultPrefix)}
+	b.declareEvery = cmp.Or(opts.DeclareEvery, time.Minute)
 	if !validPrefix.MatchString(b.prefix) {
 		return nil, errors.New("--nats-prefix must be 1 to 64 lower-case letters, digits, - or _")
 	}
@@ -92,7 +95,7 @@ func (b *Broker) repeat(ctx context.Context, doing string, step func(context.Con
 	trouble := background.Trouble{Log: b.log, Doing: doing}
 	for ctx.Err() == nil {
 		streams, err := b.declareStreams(ctx)
-		for declared := time.Now(); err == nil && ctx.Err() == nil && time.Since(declared) < declareEvery; {
+		for err == nil && ctx.Err() == nil && streams.fresh() {
 			if err = step(ctx, streams); err == nil {
 				trouble.Note(ctx, nil)
 			}

@@ -36,9 +36,9 @@ func (b *Broker) PublishEvents(ctx context.Context) {
 	b.repeat(ctx, "publish events to NATS", r.takeTurn)
 }
 
-// takeTurn waits for events, and publishes until they stop coming, unless another instance does.
+// takeTurn waits for events, and publishes until they stop coming or the limits are stale, unless another instance does.
 func (r *relay) takeTurn(ctx context.Context, to *streams) error {
-	if !r.feed.Await(ctx, r.published, time.Minute) {
+	if !r.feed.Await(ctx, r.published, time.Minute) || !to.fresh() {
 		return nil
 	}
 	free, err := r.look(ctx)
@@ -96,7 +96,7 @@ func (r *relay) record(ctx context.Context, keep time.Duration) (held bool, err 
 }
 
 func (r *relay) publishWhileBusy(ctx context.Context, to *streams) error {
-	for recorded := time.Now(); ctx.Err() == nil && r.feed.Await(ctx, r.published, recordEvery); {
+	for recorded := time.Now(); ctx.Err() == nil && to.fresh() && r.feed.Await(ctx, r.published, recordEvery); {
 		if err := r.publishNext(ctx, to); err != nil {
 			return err
 		}

@@ -45,7 +45,11 @@ type streams struct {
 	*connection
 	// maxMsgSize is not positive for a stream that has no limit of its own.
 	maxMsgSize map[topic]int32
+	expires    time.Time
 }
+
+// fresh reports whether the limits are recent enough to go by.
+func (s *streams) fresh() bool { return time.Now().Before(s.expires) }
 
 // declareStreams creates what is missing. What exists stays as it is, so an operator's replicas and limits hold.
 func (b *Broker) declareStreams(ctx context.Context) (*streams, error) {
@@ -65,6 +69,7 @@ func (b *Broker) declareStreams(ctx context.Context) (*streams, error) {
 		}
 		s.maxMsgSize[t] = stream.CachedInfo().Config.MaxMsgSize
 	}
+	s.expires = time.Now().Add(b.declareEvery)
 	return s, nil
 }
 

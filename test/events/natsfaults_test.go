@@ -106,6 +106,24 @@ func TestAnOperatorsLimitsOnMessagesAndFetchesHoldUpNothing(t *testing.T) {
 	}
 }
 
+func TestABusyRelayNoticesARaisedLimit(t *testing.T) {
+	location, nats := sqlite(t), startNATS(t)
+	stream := nats.declare("events", jetstream.StreamConfig{MaxMsgSize: 4 << 10})
+	options := nats.options()
+	options.DeclareEvery = time.Second
+	s := start(t, server.Config{DB: location, NATS: options}).stock("tee")
+	s.order(padding(8 << 10))
+	equal(t, "header", nats.await("STOCKADE_EVENTS", 1)[0].Header.Get(broker.TruncatedHeader), "true")
+
+	nats.declare("events", jetstream.StreamConfig{})
+	eventually(t, "a large event is whole", func() bool {
+		s.order(padding(8 << 10)) // the relay never falls idle
+		last, err := stream.GetLastMsgForSubject(t.Context(), "stockade.events.>")
+		must(t, err)
+		return last.Header.Get(broker.TruncatedHeader) == ""
+	})
+}
+
 func TestAConsumerThatWouldGiveUpOnRequestsIsNotUsed(t *testing.T) {
 	location, nats, logFile := sqlite(t), startNATS(t), filepath.Join(t.TempDir(), "log")
 	nats.declareQueue(jetstream.ConsumerConfig{MaxDeliver: 3})
