@@ -1,6 +1,8 @@
 package sheet_test
 
 import (
+	"io"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -139,4 +141,27 @@ func TestTrailingSeparatorsHideNoMissingCell(t *testing.T) {
 	f.catalog("sku,price,stock,\nC,5,10\nD,7,\n", sheet.Options{})
 	f.catalog("sku,price,stock\nE,5,10,\nTotal,5,10\n", sheet.Options{})
 	f.has("A||500|10", "B||700|3", "C||500|10", "D||700|0", "E||500|10")
+}
+
+func TestABadByteIsFoundUnderAnyLineEnd(t *testing.T) {
+	f := newShop(t, "EUR")
+	for _, end := range []string{"\n", "\r\n", "\r"} {
+		f.refuses("sku,price"+end+"A,1"+end+"\xe9t\xe9,1"+end, sheet.Options{}, "line 3 is not UTF-8")
+	}
+}
+
+func TestLineEndsCostOneCopyAtMost(t *testing.T) {
+	allocated := func(do func()) uint64 {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		do()
+		runtime.ReadMemStats(&after)
+		return after.TotalAlloc - before.TotalAlloc
+	}
+	f, file := newShop(t, "EUR"), strings.Repeat("no header\r\nin here\r", 400_000)
+	reading := allocated(func() { must(io.ReadAll(strings.NewReader(file))) })
+	opening := allocated(func() { f.refuses(file, sheet.Options{}, "no row names") })
+	if copies := (float64(opening) - float64(reading)) / float64(len(file)); copies > 1.5 {
+		t.Errorf("the file was copied %.1f times", copies)
+	}
 }

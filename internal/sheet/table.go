@@ -29,15 +29,11 @@ type table struct {
 
 var totalWords = []string{"total", "totals", "grandtotal", "subtotal", "sum", "summe", "gesamt", "합계", "合計", "合计"}
 
-// lineEnds includes the bare CR of Excel's "CSV (Macintosh)", which encoding/csv does not know.
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-
 func openTable(file io.Reader, layouts []*layout, opts Options) (*table, error) {
 	text, err := readText(file, opts.Encoding)
 	if err != nil {
 		return nil, err
 	}
-	text = []byte(lineEnds.Replace(string(text)))
 	h, err := findHeader(text, layouts, opts)
 	if err != nil {
 		return nil, err

@@ -36,12 +36,26 @@ func readText(file io.Reader, encodingName string) ([]byte, error) {
 	}
 	limited := &io.LimitedReader{R: file, N: MaxFileBytes + 1}
 	text, err := io.ReadAll(transform.NewReader(limited, transform.Chain(unicode.BOMOverride(named.NewDecoder()), encoding.UTF8Validator)))
-	switch {
-	case limited.N == 0:
+	if limited.N == 0 {
 		return nil, ErrTooLarge
-	case errors.Is(err, encoding.ErrInvalidUTF8):
+	}
+	text = unifyLineEnds(text)
+	if errors.Is(err, encoding.ErrInvalidUTF8) {
 		line := 1 + bytes.Count(text, []byte("\n"))
 		return nil, fmt.Errorf("line %d is not UTF-8 text: save the file as CSV in UTF-8, or name its encoding, such as --encoding cp1252 or --encoding cp949", line)
 	}
 	return text, err
+}
+
+// unifyLineEnds is for the bare CR of Excel's "CSV (Macintosh)", which encoding/csv does not know.
+func unifyLineEnds(text []byte) []byte {
+	if bytes.Contains(text, []byte("\r\n")) { // ReplaceAll copies even without a match
+		text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+	}
+	for i, b := range text {
+		if b == '\r' {
+			text[i] = '\n'
+		}
+	}
+	return text
 }
