@@ -62,7 +62,9 @@ func (c *importCommand) run(ctx context.Context, path string, opts sheet.Options
 		return err
 	}
 	defer file.Close()
-	debug.SetGCPercent(50) // the whole file is held until it is checked, and by default the heap grows to twice that
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(50) // the whole file is held until it is checked, and by default the heap grows to twice that
+	}
 	opts.DryRun, opts.SkipBadRows, opts.Encoding, opts.Columns, opts.Progress = c.DryRun, c.SkipBadRows, c.Encoding, c.Column, progressBar()
 	opts.Mark = map[string]money.Mark{"point": money.Point, "comma": money.Comma}[c.Decimal]
 

@@ -3,6 +3,7 @@ package sheet_test
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stockade/stockade/internal/daemon/binary"
@@ -42,4 +43,20 @@ func TestTheCommands(t *testing.T) {
 	run(0, "1 member credited", "import", "points", file("member,points\nm,8\n"), "--total", "8")
 	run(0, ",m,adjustment,8,8,,opening balance,import", "export", "points", "--from", "2020-01-01")
 	run(2, "--from", "export", "orders", "--from", "01/02/2030")
+}
+
+func TestAnImportKeepsTheOperatorsGOGC(t *testing.T) {
+	folder := t.TempDir()
+	path := filepath.Join(folder, "file.csv")
+	if err := os.WriteFile(path, []byte("member,points\nm,8\n"+strings.Repeat("\n", 8<<20)), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("GODEBUG", "gctrace=1")
+	for _, gogc := range []string{"", "off"} {
+		t.Setenv("GOGC", gogc)
+		output := binary.Run(t, "import", "points", path, "--db", filepath.Join(folder, "shop.db"))
+		if collected := strings.Contains(output.Stderr, "gc 1 @"); output.Status != 0 || collected != (gogc == "") {
+			t.Errorf("GOGC=%s exited %d: %s", gogc, output.Status, output.Stderr)
+		}
+	}
 }
