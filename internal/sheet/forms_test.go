@@ -1,6 +1,8 @@
 package sheet_test
 
 import (
+	"io"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -118,4 +120,48 @@ func TestALastRowWithItsOwnSKUIsNoTotal(t *testing.T) {
 	f := newShop(t, "EUR")
 	f.catalog("name,sku,price\nTee,A,1\nTotal,B,5\n", sheet.Options{})
 	f.has("A|Tee|100|0", "B|Total|500|0")
+}
+
+func TestTotalsAndBrokenQuotesExcuseNoShortRow(t *testing.T) {
+	f := newShop(t, "EUR")
+	for _, last := range []string{"Total,17\n", "C,\"1,1\n"} {
+		f.refuses("sku,price,stock\nA,5,10\nB,7\n"+last, sheet.Options{}, "row 3: it has too few cells")
+	}
+}
+
+func TestTrailingSeparatorsHideNoMissingCell(t *testing.T) {
+	for _, header := range []string{"sku,price,stock\n", "sku,price,stock,\n"} {
+		f := newShop(t, "EUR")
+		f.refuses(header+"A,5,10,\nB,7,\n", sheet.Options{}, "1 bad row", "row 3: it has too few cells, 3 of 4")
+		must(f.tryCatalog(header+"A,5,10,\nB,7,\nC,1,,\n", sheet.Options{SkipBadRows: true}))
+		f.has("A||500|10", "C||100|0")
+	}
+	f := newShop(t, "EUR")
+	f.catalog("sku,price,stock,\nA,5,10,\nB,7,3\n", sheet.Options{})
+	f.catalog("sku,price,stock,\nC,5,10\nD,7,\n", sheet.Options{})
+	f.catalog("sku,price,stock\nE,5,10,\nTotal,5,10\n", sheet.Options{})
+	f.has("A||500|10", "B||700|3", "C||500|10", "D||700|0", "E||500|10")
+}
+
+func TestABadByteIsFoundUnderAnyLineEnd(t *testing.T) {
+	f := newShop(t, "EUR")
+	for _, end := range []string{"\n", "\r\n", "\r"} {
+		f.refuses("sku,price"+end+"A,1"+end+"\xe9t\xe9,1"+end, sheet.Options{}, "line 3 is not UTF-8")
+	}
+}
+
+func TestLineEndsCostOneCopyAtMost(t *testing.T) {
+	allocated := func(do func()) uint64 {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		do()
+		runtime.ReadMemStats(&after)
+		return after.TotalAlloc - before.TotalAlloc
+	}
+	f, file := newShop(t, "EUR"), strings.Repeat("no header\r\nin here\r", 400_000)
+	reading := allocated(func() { must(io.ReadAll(strings.NewReader(file))) })
+	opening := allocated(func() { f.refuses(file, sheet.Options{}, "no row names") })
+	if copies := (float64(opening) - float64(reading)) / float64(len(file)); copies > 1.5 {
+		t.Errorf("the file was copied %.1f times", copies)
+	}
 }
