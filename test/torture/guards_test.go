@@ -4,10 +4,6 @@ package torture
 
 import (
 	"flag"
-	"os"
-	"os/exec"
-	"path/filepath"
-	"strings"
 	"testing"
 	"time"
 
@@ -48,26 +44,6 @@ var removals = []removal{
 	},
 }
 
-// build compiles the command with the guard removed. The overlay leaves the source tree alone.
-func (r removal) build(t *testing.T) string {
-	file, err := filepath.Abs(filepath.Join("..", "..", r.file))
-	must(t, err)
-	source, err := os.ReadFile(file)
-	must(t, err)
-	if n := strings.Count(string(source), r.guard); n != 1 {
-		t.Fatalf("%s has %q %d times: point this removal at where the guard is now", r.file, r.guard, n)
-	}
-	folder := t.TempDir()
-	changed, overlay, program := filepath.Join(folder, "changed.go"), filepath.Join(folder, "overlay.json"), filepath.Join(folder, "stockade")
-	must(t, os.WriteFile(changed, []byte(strings.Replace(string(source), r.guard, r.without, 1)), 0o600))
-	must(t, os.WriteFile(overlay, []byte(describe(map[string]map[string]string{"Replace": {file: changed}})), 0o600))
-	build := exec.CommandContext(t.Context(), "go", "build", "-overlay", overlay, "-ldflags=-s", "-o", program, "../../cmd/stockade")
-	if output, err := build.CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, output)
-	}
-	return program
-}
-
 func TestRemovedGuardIsCaught(t *testing.T) {
 	t.Parallel()
 	chosen := removals[:1]
@@ -83,7 +59,7 @@ func TestRemovedGuardIsCaught(t *testing.T) {
 				missed[by] = true
 			}
 			p := plan{
-				program: r.build(t), engine: db.PostgreSQL, strategies: [instanceCount]string{r.strategy, r.strategy, r.strategy},
+				program: buildChanged(t, r.file, r.guard, r.without), engine: db.PostgreSQL, strategies: [instanceCount]string{r.strategy, r.strategy, r.strategy},
 				passes: r.passes, writesBetween: 60, sweptWithin: time.Second,
 			}
 			for ; len(missed) > 0 && p.seed < mostRounds; p.seed++ {

@@ -32,17 +32,22 @@ var shortRun = map[db.Engine][instanceCount]string{
 
 func TestTorture(t *testing.T) {
 	t.Parallel()
+	// This load is too light for streaks, so a round with an odd seed runs a build in which any batch begins one.
+	eager := buildChanged(t, "internal/engine/streak.go", "streakBatch = 32", "streakBatch = 1", "streakRest = time.Second", "streakRest = 20 * time.Millisecond")
 	for _, database := range dbtest.Engines {
 		t.Run(string(database), func(t *testing.T) {
 			t.Parallel()
 			p := plan{
-				program: binary.Path(t), engine: database, strategies: shortRun[database], seed: *seed,
+				engine: database, strategies: shortRun[database], seed: *seed,
 				passes: 1, longestFault: 200 * time.Millisecond, writesBetween: 15, sweptWithin: patience,
 			}
 			total := newCounts()
 			for ; ; p.seed++ {
 				if *long > 0 {
 					p = lengthen(p)
+				}
+				if p.program = eager; p.seed%2 == 0 {
+					p.program = binary.Path(t)
 				}
 				passed := t.Run(fmt.Sprint("seed=", p.seed), func(t *testing.T) {
 					t.Log("strategies:", p.strategies)
@@ -62,6 +67,9 @@ func lengthen(p plan) plan {
 	r := rand.New(rand.NewPCG(p.seed, 0))
 	for i := range p.strategies {
 		p.strategies[i] = engine.Strategies[r.IntN(len(engine.Strategies))].Name
+	}
+	if p.seed%2 == 1 {
+		p.strategies[0] = engine.Batch.Name
 	}
 	p.passes, p.longestFault, p.writesBetween = 3, 8*time.Second, 100
 	return p
