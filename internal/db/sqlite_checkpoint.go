@@ -13,6 +13,8 @@ const (
 	checkpointFrom = 16_000
 	// longestLead is how far the writer gets ahead of a checkpoint before it waits.
 	longestLead = checkpointFrom
+	// passes copy what came during the one before, and so leave less and less to the writer.
+	passes = 3
 	// retryAfter spaces the checkpoints that a long reader keeps from the log's end.
 	retryAfter = checkpointFrom / 4
 )
@@ -61,7 +63,17 @@ func (c *checkpoints) copyLog() (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, conn.Close()) }()
-	if err := conn.Exec(sqliteDurable + "; pragma wal_checkpoint(passive)"); err != nil {
+	if err := conn.Exec(sqliteDurable); err != nil {
+		return err
+	}
+	for pass := 0; pass < passes && err == nil; pass++ {
+		err = copyOnce(conn)
+	}
+	return err
+}
+
+func copyOnce(conn *sqlite3.Conn) error {
+	if err := conn.Exec("pragma wal_checkpoint(passive)"); err != nil {
 		return err
 	}
 	// SQLite syncs only after a checkpoint that reaches the log's end, which would leave that to the writer.
