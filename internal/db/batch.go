@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -109,10 +108,6 @@ func (s *Statement) checkMatched(matched int64) error {
 		return fmt.Errorf("%w: %d of %d rows of %s were as they had been read", ErrConflict, matched, s.rows(), s.Table)
 	}
 	return nil
-}
-
-func anyGuarded(statements []Statement) bool {
-	return slices.ContainsFunc(statements, func(s Statement) bool { return s.Guarded })
 }
 
 // Batch is a READ COMMITTED transaction that takes statements in groups, each group in one round

@@ -21,16 +21,7 @@ type postgresBatch struct {
 
 func (b *postgresBatch) Send(statements ...Statement) error { return b.send(statements, false) }
 
-func (b *postgresBatch) Commit(statements ...Statement) error {
-	// An update that matches no row is no error to the server, so a commit must not be queued behind a guard.
-	if anyGuarded(statements) {
-		if err := b.Send(statements...); err != nil {
-			return err
-		}
-		statements = nil
-	}
-	return b.send(statements, true)
-}
+func (b *postgresBatch) Commit(statements ...Statement) error { return b.send(statements, true) }
 
 func (b *postgresBatch) send(statements []Statement, commit bool) (err error) {
 	var steps []step
@@ -54,7 +45,7 @@ func (b *postgresBatch) send(statements []Statement, commit bool) (err error) {
 		steps = append(steps, step{sql: b.dialect.sql(s.Shape, renderPostgres), Statement: s})
 	}
 	if commit {
-		steps = append(steps, step{sql: "commit"})
+		steps = append(steps, step{sql: "commit", awaitsGuards: true})
 	}
 	for i := 0; b.dialect.prepares && i < len(steps); i++ {
 		if steps[i].prepared, err = b.conn.Prepare(b.ctx, steps[i].sql, steps[i].sql); err != nil {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/binary"
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/jackc/pgx/v5"
@@ -22,22 +23,46 @@ type step struct {
 	Statement
 	// prepared is nil for one that is parsed each time.
 	prepared *pgconn.StatementDescription
+	// awaitsGuards is for a commit, because an update that matches no row is no error to the server.
+	awaitsGuards bool
 }
 
 var allBinary = []int16{pgx.BinaryFormatCode}
 
-// runPipeline runs the steps in one round trip. It works below pgx's own batch, whose reflection over
-// every array element was a third of a transaction's time in this process.
-func runPipeline(ctx context.Context, conn *pgconn.PgConn, steps []step) error {
+// runPipeline runs the steps in one round trip. A last step that awaits guards is sent once they have
+// matched, while the server works on the steps between. It works below pgx's own batch, whose reflection
+// over every array element was a third of a transaction's time in this process.
+func runPipeline(ctx context.Context, conn *pgconn.PgConn, steps []step) (err error) {
 	pipeline := conn.StartPipeline(ctx)
-	err := sendSteps(pipeline, steps)
-	for i := 0; i < len(steps) && err == nil; i++ {
-		err = receive(pipeline, &steps[i].Statement)
+	if guards, last := throughLastGuard(steps), len(steps)-1; guards > 0 && steps[last].awaitsGuards {
+		if err = cmp.Or(sendGroup(pipeline, steps[:guards]), sendGroup(pipeline, steps[guards:last])); err == nil {
+			err = receiveAll(pipeline, steps[:guards])
+		}
+		if err == nil {
+			err = sendGroup(pipeline, steps[last:])
+		}
+		steps = steps[guards:]
+	} else {
+		err = sendGroup(pipeline, steps)
+	}
+	if err == nil {
+		err = receiveAll(pipeline, steps)
 	}
 	return cmp.Or(err, pipeline.Close()) // what follows a missed guard may fail for that reason
 }
 
-func sendSteps(pipeline *pgconn.Pipeline, steps []step) error {
+// throughLastGuard counts the steps up to and with the last guarded one.
+func throughLastGuard(steps []step) int {
+	for i, s := range slices.Backward(steps) {
+		if s.Shape != nil && s.Guarded {
+			return i + 1
+		}
+	}
+	return 0
+}
+
+// sendGroup ends with a sync, so that the server answers, and then counts a silent client as idle.
+func sendGroup(pipeline *pgconn.Pipeline, steps []step) error {
 	p := parameterPool.Get().(*parameters)
 	defer parameterPool.Put(p)
 	for i := range steps {
@@ -56,8 +81,18 @@ func sendSteps(pipeline *pgconn.Pipeline, steps []step) error {
 	return pipeline.Sync()
 }
 
+func receiveAll(pipeline *pgconn.Pipeline, steps []step) (err error) {
+	for i := 0; i < len(steps) && err == nil; i++ {
+		err = receive(pipeline, &steps[i].Statement)
+	}
+	return err
+}
+
 func receive(pipeline *pgconn.Pipeline, s *Statement) error {
 	results, err := pipeline.GetResults()
+	if _, endsGroup := results.(*pgconn.PipelineSync); endsGroup {
+		return receive(pipeline, s)
+	}
 	result, ok := results.(*pgconn.ResultReader)
 	if err != nil || !ok {
 		return cmp.Or(err, fmt.Errorf("unexpected PostgreSQL result %T", results))
