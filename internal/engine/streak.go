@@ -51,9 +51,9 @@ type streaks struct {
 	notBefore time.Time
 }
 
-// streakIsDue needs the lock of streaks, shared or not.
+// streakIsDue needs the lock of streaks, shared or not. On MySQL, to check a version costs more than to load the row.
 func (e *Engine) streakIsDue() bool {
-	return e.Strategy.Streaks && time.Now().After(e.streaks.notBefore)
+	return e.Strategy.Streaks && e.db.Engine() != db.MySQL && time.Now().After(e.streaks.notBefore)
 }
 
 // runStreak runs batches until they are small or one fails.
