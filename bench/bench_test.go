@@ -43,7 +43,7 @@ func TestWrites(t *testing.T) {
 }
 
 func TestReadsOfAStoredShop(t *testing.T) {
-	checkRuns(t, db.SQLite, `^(sql|get|list|console|cli)/`, 300)
+	checkRuns(t, db.SQLite, `^(sql|empty|get|list|console|cli)/`, 300)
 }
 
 func TestWhatDiffersOnServers(t *testing.T) {

@@ -47,8 +47,10 @@ func (b *bench) filling(do func(*filler)) error {
 	defer e.Close()
 	f := &filler{bench: b, engine: e}
 	do(f)
-	f.flush()
-	return f.err
+	if f.flush(); f.err != nil {
+		return fmt.Errorf("filling the shop: %w", f.err)
+	}
+	return nil
 }
 
 func (f *filler) add(command shop.Command, err error) {

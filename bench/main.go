@@ -14,6 +14,7 @@ import (
 	"os/signal"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"syscall"
 	"time"
 
@@ -54,7 +55,7 @@ func (o *options) Validate() error {
 	return nil
 }
 
-var whenStored = regexp.MustCompile(`^(sql/|http/(hot|cart)$|get/|list/|console/|cli/audit)`)
+var whenStored = regexp.MustCompile(`^(sql/|(empty|http)/(hot|cart)$|get/|list/|console/|cli/audit)`)
 
 func (o *options) chosen() (chosen []scenario) {
 	only := o.Only
@@ -62,7 +63,7 @@ func (o *options) chosen() (chosen []scenario) {
 		only = whenStored
 	}
 	for _, s := range scenarios() {
-		if only == nil || only.MatchString(s.name) {
+		if (only == nil || only.MatchString(s.name)) && (o.Stored > 0 || !strings.HasPrefix(s.name, "empty/")) {
 			chosen = append(chosen, s)
 		}
 	}
@@ -102,25 +103,33 @@ func run(ctx context.Context, opts options, stdout, stderr io.Writer) error {
 		if beside == "sqlite" {
 			beside = ""
 		}
-		failures = errors.Join(failures, scratch.With(ctx, beside, func(location string) error {
-			database, err := db.Open(ctx, location, db.Options{})
-			if err != nil {
-				return err
-			}
-			b := &bench{options: opts, ctx: ctx, folder: folder, location: location, db: database, log: stderr}
-			return errors.Join(b.measureAll(stdout), database.Close())
-		}))
+		b := bench{options: opts, ctx: ctx, folder: folder, beside: beside, log: stderr}
+		failures = errors.Join(failures, b.inNewShop(func(b *bench) error { return b.measureAll(stdout) }))
 	}
 	return failures
+}
+
+// inNewShop runs use with the same settings on a scratch database of its own.
+func (b *bench) inNewShop(use func(*bench) error) error {
+	return scratch.With(b.ctx, b.beside, func(location string) (err error) {
+		fresh := &bench{options: b.options, ctx: b.ctx, folder: b.folder, beside: b.beside, location: location, log: b.log}
+		if fresh.db, err = db.Open(b.ctx, location, db.Options{}); err != nil {
+			return err
+		}
+		if err = fresh.open(); err == nil {
+			err = use(fresh)
+		}
+		return errors.Join(err, fresh.db.Close())
+	})
 }
 
 // bench is a run on one scratch database.
 type bench struct {
 	options
-	ctx              context.Context
-	folder, location string
-	db               *db.DB
-	log              io.Writer
+	ctx                      context.Context
+	folder, beside, location string
+	db                       *db.DB
+	log                      io.Writer
 	// shop is what has been stored so far.
 	shop size
 	// anOrder is the id of one of its orders.
@@ -141,29 +150,26 @@ type skipped string
 func (s skipped) Error() string { return string(s) }
 
 func (b *bench) measureAll(stdout io.Writer) error {
-	if err := b.open(); err != nil {
-		return fmt.Errorf("filling the shop: %w", err)
-	}
 	r := newReport(b, stdout)
 	if b.Stored > 0 {
-		b.measure(r, []scenario{{name: "empty/hot", run: orders(hot)}, {name: "empty/cart", run: orders(cart)}})
 		if err := b.grow(size{orders: b.Stored, members: b.Stored / 5, skus: b.Stored / 25}); err != nil {
-			return fmt.Errorf("filling the shop: %w", err)
+			return err
 		}
+		b.measure(r, warmUp)
 	}
-	b.measure(r, b.chosen())
+	for range b.Rounds {
+		b.measure(r, b.chosen())
+	}
 	return errors.Join(r.finish(), b.ctx.Err())
 }
 
 // measure goes on after a scenario fails, as the others may still tell something.
 func (b *bench) measure(r *report, chosen []scenario) {
-	for range b.Rounds {
-		for _, s := range chosen {
-			if measured, err := s.run(b); b.ctx.Err() == nil {
-				r.add(s, measured, err)
-			} else {
-				return
-			}
+	for _, s := range chosen {
+		measured, err := s.run(b)
+		if b.ctx.Err() != nil {
+			return
 		}
+		r.add(s, measured, err)
 	}
 }

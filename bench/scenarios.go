@@ -7,6 +7,24 @@ import (
 
 var pessimistic = []string{"--strategy", "pessimistic"}
 
+// warmUp brings a large shop's indexes into memory, and shows what their absence costs.
+var warmUp = []scenario{{name: "cold/hot", run: orders(hot)}, {name: "warming/cart", run: func(b *bench) (result, error) {
+	longer := *b
+	longer.Duration *= 10
+	return orders(cart)(&longer)
+}}}
+
+// emptied times the same load without what is stored, close in time, as a machine's speed drifts.
+func emptied(run func(*bench) (result, error)) func(*bench) (result, error) {
+	return func(b *bench) (r result, err error) {
+		err = b.inNewShop(func(empty *bench) (err error) {
+			r, err = run(empty)
+			return err
+		})
+		return r, err
+	}
+}
+
 // scenarios lists everything, in the order that it runs: what reads the shop comes before what makes it large.
 func scenarios() []scenario {
 	const (
@@ -19,12 +37,14 @@ func scenarios() []scenario {
 		{"sql/cart", "plain SQL: an order of three SKUs", "", plainOrders(cart)},
 		{"sql/get", "plain SQL: one row by its key", "", plainGet},
 	}, reads(), commands(), []scenario{
+		{"empty/hot", "http/hot in a new shop", onHot, emptied(orders(hot))},
 		{"http/hot", "orders of the one hot SKU, paid partly in points", onHot, weighed(orders(hot))},
 		{"http/hold-confirm", "a hold and its confirmation", onHot, crowded(placingThen(`"hold_seconds":600,`, "confirm", "", ok))},
 		{"http/claim", "claims on one coupon", onHot, crowded(sending(post, "/v1/coupons/drop/claims", `{"member":"$newcomer"}`, made))},
 		{"http/sold-out", "refusals of a SKU that is gone", onHot,
 			crowded(sending(post, "/v1/orders", `{"member":"$member","lines":[{"sku":"gone","quantity":1}]}`, http.StatusConflict))},
 		{"bulk/hot", "hot orders, 250 a call", onHot, few(bulkCallers, placingInBulk(hot))},
+		{"empty/cart", "http/cart in a new shop", onCart, emptied(orders(cart))},
 		{"http/cart", "orders of three SKUs", onCart, weighed(orders(cart))},
 		{"bulk/cart", "orders of three SKUs, 250 a call", onCart, few(bulkCallers, placingInBulk(cart))},
 		{"http/skewed", "1 to 5 lines, of SKUs by Zipf's law", onCart, orders(skewed)},
