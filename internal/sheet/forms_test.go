@@ -132,7 +132,7 @@ func TestTotalsAndBrokenQuotesExcuseNoShortRow(t *testing.T) {
 func TestTrailingSeparatorsHideNoMissingCell(t *testing.T) {
 	for _, header := range []string{"sku,price,stock\n", "sku,price,stock,\n"} {
 		f := newShop(t, "EUR")
-		f.refuses(header+"A,5,10,\nB,7,\n", sheet.Options{}, "1 bad row", "row 3: it has too few cells, 3 of 4")
+		f.refuses(header+"A,5,10,\nB,7,\n", sheet.Options{}, "row 3: it has too few cells, 3 of 4")
 		must(f.tryCatalog(header+"A,5,10,\nB,7,\nC,1,,\n", sheet.Options{SkipBadRows: true}))
 		f.has("A||500|10", "C||100|0")
 	}
@@ -140,7 +140,9 @@ func TestTrailingSeparatorsHideNoMissingCell(t *testing.T) {
 	f.catalog("sku,price,stock,\nA,5,10,\nB,7,3\n", sheet.Options{})
 	f.catalog("sku,price,stock,\nC,5,10\nD,7,\n", sheet.Options{})
 	f.catalog("sku,price,stock\nE,5,10,\nTotal,5,10\n", sheet.Options{})
-	f.has("A||500|10", "B||700|3", "C||500|10", "D||700|0", "E||500|10")
+	f.catalog("sku,price,stock,\nF,5,\n", sheet.Options{})
+	f.has("A||500|10", "B||700|3", "C||500|10", "D||700|0", "E||500|10", "F||500|0")
+	f.refuses("sku,price,stock\nG,5,\nH,7,50,\n", sheet.Options{}, "2 bad rows")
 }
 
 func TestABadByteIsFoundUnderAnyLineEnd(t *testing.T) {

@@ -91,12 +91,13 @@ func (t *table) survey() error {
 	}
 	t.ragged = len(endBlank) == 0 && short > max(1, t.report.Rows/10)
 	// Some programs end every row, but not the header, with a separator.
-	t.width = len(t.names)
-	if !endsFilled && endBlank[t.width+1] >= max(1, endBlank[t.width]) {
-		t.width++
-	}
-	t.usual = t.width
-	if endsFilled && endBlank[t.width] == 0 { // only the header has trailing separators
+	t.width, t.usual = len(t.names), len(t.names)
+	switch wider, even := endBlank[t.width+1], endBlank[t.width]; {
+	case !endsFilled && wider > even:
+		t.width, t.usual = t.width+1, t.width+1
+	case !endsFilled && wider > 0 && wider == even: // either half may be the shifted one, so both are bad
+		t.usual++
+	case even == 0: // only the header has trailing separators
 		t.usual = t.named
 	}
 	switch {
