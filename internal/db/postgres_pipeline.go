@@ -35,15 +35,17 @@ var allBinary = []int16{pgx.BinaryFormatCode}
 func runPipeline(ctx context.Context, conn *pgconn.PgConn, steps []step) (err error) {
 	pipeline := conn.StartPipeline(ctx)
 	if guards, last := throughLastGuard(steps), len(steps)-1; guards > 0 && steps[last].awaitsGuards {
-		if err = cmp.Or(sendGroup(pipeline, steps[:guards]), sendGroup(pipeline, steps[guards:last])); err == nil {
+		err = send(pipeline, steps[:guards])
+		pipeline.SendFlushRequest() // not a sync: if begin failed, what follows one would commit by itself
+		if err = cmp.Or(err, sendAndSync(pipeline, steps[guards:last])); err == nil {
 			err = receiveAll(pipeline, steps[:guards])
 		}
 		if err == nil {
-			err = sendGroup(pipeline, steps[last:])
+			err = sendAndSync(pipeline, steps[last:])
 		}
 		steps = steps[guards:]
 	} else {
-		err = sendGroup(pipeline, steps)
+		err = sendAndSync(pipeline, steps)
 	}
 	if err == nil {
 		err = receiveAll(pipeline, steps)
@@ -61,8 +63,12 @@ func throughLastGuard(steps []step) int {
 	return 0
 }
 
-// sendGroup ends with a sync, so that the server answers, and then counts a silent client as idle.
-func sendGroup(pipeline *pgconn.Pipeline, steps []step) error {
+// sendAndSync has the server answer, and from then on count a silent client as idle.
+func sendAndSync(pipeline *pgconn.Pipeline, steps []step) error {
+	return cmp.Or(send(pipeline, steps), pipeline.Sync())
+}
+
+func send(pipeline *pgconn.Pipeline, steps []step) error {
 	p := parameterPool.Get().(*parameters)
 	defer parameterPool.Put(p)
 	for i := range steps {
@@ -78,7 +84,7 @@ func sendGroup(pipeline *pgconn.Pipeline, steps []step) error {
 			}
 		}
 	}
-	return pipeline.Sync()
+	return nil
 }
 
 func receiveAll(pipeline *pgconn.Pipeline, steps []step) (err error) {
@@ -90,7 +96,7 @@ func receiveAll(pipeline *pgconn.Pipeline, steps []step) (err error) {
 
 func receive(pipeline *pgconn.Pipeline, s *Statement) error {
 	results, err := pipeline.GetResults()
-	if _, endsGroup := results.(*pgconn.PipelineSync); endsGroup {
+	if _, isSync := results.(*pgconn.PipelineSync); isSync {
 		return receive(pipeline, s)
 	}
 	result, ok := results.(*pgconn.ResultReader)

@@ -119,3 +119,19 @@ func TestPostgresAnswersNothingThatTheStandbyMayLack(t *testing.T) {
 		t.Error("the failover lost a row that a replay had answered for")
 	}
 }
+
+func TestPostgresWritesNothingIfItCannotBegin(t *testing.T) {
+	t.Parallel()
+	d := open(t, dbtest.New(t, db.PostgreSQL), db.Options{Connections: 1})
+	must(t, commit(t, d, insert("a")))
+	var begin string
+	must(t, d.Pool().QueryRowContext(t.Context(), "select name from pg_prepared_statements where statement like 'begin%'").Scan(&begin))
+	_, err := d.Pool().ExecContext(t.Context(), `deallocate "`+begin+`"`)
+	must(t, err)
+	if err := commit(t, d, statement(swapping, ints(1), texts("a"), texts("a"), ints(0)), insert("b")); err == nil {
+		t.Error("the commit succeeded")
+	}
+	if rows := stored(t, d); len(rows) != 1 {
+		t.Errorf("the rows are %v", rows)
+	}
+}
