@@ -105,7 +105,10 @@ func (s *sqlite) connect(pragmas string, writer bool) func(*sqlite3.Conn) error 
 			raw.Exec(pragmas),
 		)
 		if err == nil && writer {
-			raw.WALHook(s.checkpoints.afterCommit)
+			raw.WALHook(func(_ *sqlite3.Conn, schema string, logPages int) error {
+				defer s.turns.withdraw()
+				return s.checkpoints.afterCommit(conn, schema, logPages)
+			})
 			err = useWAL(raw)
 		}
 		if err != nil {

@@ -3,6 +3,7 @@ package db
 import (
 	"errors"
 	"log/slog"
+	"time"
 
 	"github.com/ncruces/go-sqlite3"
 	"github.com/ncruces/go-sqlite3/vfs"
@@ -15,6 +16,8 @@ const (
 	longestLead = checkpointFrom
 	// passes copy what came during the one before, and so leave less and less to the writer.
 	passes = 3
+	// readersWait is how long the writer waits for the readers of the log to end.
+	readersWait = 100 * time.Millisecond
 	// retryAfter spaces the checkpoints that a long reader keeps from the log's end.
 	retryAfter = checkpointFrom / 4
 )
@@ -30,14 +33,19 @@ type checkpoints struct {
 }
 
 // afterCommit reports no error, because the commit stands. The next one tries again.
-func (c *checkpoints) afterCommit(writer *sqlite3.Conn, schema string, logPages int) error {
+func (c *checkpoints) afterCommit(writer *sqliteConn, schema string, logPages int) error {
 	if logPages < c.began {
 		c.began = 0
 	}
 	switch {
 	case c.copied != nil && (logPages >= c.began+longestLead || isClosed(c.copied)):
 		c.wait()
-		_, _, _ = writer.WALCheckpoint(schema, sqlite3.CHECKPOINT_PASSIVE)
+		// The log starts again only when nobody reads from it. A reader from before the copy is too slow to wait for.
+		if _, copied, _ := writer.WALCheckpoint(schema, sqlite3.CHECKPOINT_PASSIVE); copied >= c.began {
+			defer func(usual time.Duration) { writer.lockWait = usual }(writer.lockWait)
+			writer.lockWait = readersWait
+			_, _, _ = writer.WALCheckpoint(schema, sqlite3.CHECKPOINT_RESTART)
+		}
 	case c.copied == nil && logPages >= max(checkpointFrom, c.began+retryAfter):
 		c.copied, c.began = make(chan struct{}), logPages
 		go func(copied chan<- struct{}) {

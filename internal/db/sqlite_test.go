@@ -95,10 +95,25 @@ func TestSQLiteWritersTakeTurns(t *testing.T) {
 	}
 }
 
-func TestSQLiteStartsItsLogAgainUnderSteadyWritesAndLosesNothing(t *testing.T) {
-	const commits, longestLog = 160, 132 << 20
+func TestSQLiteStartsItsLogAgainUnderSteadyWritesAndReadsAndLosesNothing(t *testing.T) {
+	const commits, longestLog = 260, 200 << 20
 	path := dbtest.New(t, db.SQLite)
 	d, mebibyte := dbtest.Open(t, path), strings.Repeat("x", 1<<20)
+	ctx, stop := context.WithCancel(t.Context())
+	var readers sync.WaitGroup
+	defer readers.Wait()
+	defer stop()
+	for range 3 {
+		readers.Go(func() {
+			for ctx.Err() == nil {
+				_ = d.Snapshot(ctx, func(q db.Querier) error {
+					_, err := q.Int("select count(*) from stockade")
+					time.Sleep(10 * time.Millisecond)
+					return err
+				})
+			}
+		})
+	}
 	for id := range commits {
 		must(t, d.Write(t.Context(), func(q db.Querier) error {
 			_, err := q.Exec("insert into outbox (id, created_at, size, events) values (?, 0, 0, ?)", id, mebibyte)
