@@ -96,14 +96,20 @@ func TestSQLiteWritersTakeTurns(t *testing.T) {
 }
 
 func TestSQLiteStartsItsLogAgainUnderSteadyWritesAndReadsAndLosesNothing(t *testing.T) {
-	const commits, longestLog = 260, 200 << 20
+	t.Run("alone", func(t *testing.T) { checkLogStartsAgain(t, 0, 130<<20) })
+	// On a busy machine a reader can outlast the writer's wait, and put off a few tries.
+	t.Run("with readers", func(t *testing.T) { checkLogStartsAgain(t, 3, 200<<20) })
+}
+
+func checkLogStartsAgain(t *testing.T, readerCount int, longestLog int64) {
+	const commits = 260
 	path := dbtest.New(t, db.SQLite)
 	d, mebibyte := dbtest.Open(t, path), strings.Repeat("x", 1<<20)
 	ctx, stop := context.WithCancel(t.Context())
 	var readers sync.WaitGroup
 	defer readers.Wait()
 	defer stop()
-	for range 3 {
+	for range readerCount {
 		readers.Go(func() {
 			for ctx.Err() == nil {
 				_ = d.Snapshot(ctx, func(q db.Querier) error {
