@@ -41,10 +41,7 @@ type SKUFilter struct {
 // SKUs lists SKUs by id.
 func (c *Client) SKUs(ctx context.Context, f SKUFilter) iter.Seq2[wire.SKU, error] {
 	query := withFilters(url.Values{"sku": f.SKUs}, map[string]string{"q": f.Search})
-	if f.Product != nil {
-		query.Set("product", *f.Product)
-	}
-	return list[wire.SKU](ctx, c, "/v1/skus", query)
+	return list[wire.SKU](ctx, c, "/v1/skus", withGiven(query, map[string]*string{"product": f.Product}))
 }
 
 // AdjustStock changes what is available, never below 0.

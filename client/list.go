@@ -37,6 +37,16 @@ func withFilters(query url.Values, filters map[string]string) url.Values {
 	return query
 }
 
+// withGiven also sends a filter that is given and empty, which the server refuses.
+func withGiven(query url.Values, filters map[string]*string) url.Values {
+	for name, value := range filters {
+		if value != nil {
+			query.Set(name, *value)
+		}
+	}
+	return query
+}
+
 // list fetches each page when the loop reaches it. An error is the last thing that it yields.
 func list[T any](ctx context.Context, c *Client, path string, filters url.Values) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {

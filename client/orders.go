@@ -40,12 +40,7 @@ type OrderFilter struct {
 // Orders lists orders, newest first.
 func (c *Client) Orders(ctx context.Context, f OrderFilter) iter.Seq2[wire.Order, error] {
 	query := withFilters(f.query(), map[string]string{"status": string(f.Status)})
-	for name, value := range map[string]*string{"member": f.Member, "reference": f.Reference} {
-		if value != nil {
-			query.Set(name, *value)
-		}
-	}
-	return list[wire.Order](ctx, c, "/v1/orders", query)
+	return list[wire.Order](ctx, c, "/v1/orders", withGiven(query, map[string]*string{"member": f.Member, "reference": f.Reference}))
 }
 
 // ConfirmOrder turns a hold into a sale, at the held price.

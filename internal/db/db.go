@@ -23,6 +23,8 @@ const (
 	DefaultConnections = 12
 	// LockWait is the longest that a request waits for a lock.
 	LockWait = 3 * time.Second
+	// SharedLockWait is how long one locked row can hold up the other requests in its transaction.
+	SharedLockWait = 200 * time.Millisecond
 	// deadline bounds a transaction or a read, its wait for a connection included.
 	deadline = 10 * time.Second
 	// frozenAfter is how long an instance may be silent in a transaction that writes, before that is ended.

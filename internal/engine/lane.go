@@ -11,8 +11,6 @@ import (
 )
 
 const (
-	// laneLockWait is how long one locked row can hold up the jobs that do not need it.
-	laneLockWait = 200 * time.Millisecond
 	// reconnects bounds the tries on connections that broke while they were idle.
 	reconnects = 3
 	maxReloads = 20
@@ -31,7 +29,7 @@ type lane struct {
 }
 
 func (e *Engine) runLane() {
-	l := lane{guard: e.Strategy.Guard, lockWait: laneLockWait}
+	l := lane{guard: e.Strategy.Guard, lockWait: db.SharedLockWait}
 	if l.guard.unordered {
 		l.lockWait = db.LockWait // PostgreSQL looks for a deadlock only after a second
 	}

@@ -40,7 +40,7 @@ func (e *Engine) runChores(ctx context.Context, commands []shop.Command) error {
 		jobs[i] = &job{Request: Request{Command: command}, impatient: true}
 	}
 	done := begin(ctx, jobs)
-	e.settle(jobs, lane{guard: Locking, lockWait: laneLockWait})
+	e.settle(jobs, lane{guard: Locking, lockWait: db.SharedLockWait})
 	done.Wait()
 	for _, j := range jobs {
 		if outcomeUnknown(j.result.Err) {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"time"
 
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/shop"
@@ -27,9 +26,6 @@ const (
 	NoSuchProduct = -1
 	LikesLocked   = -2
 )
-
-// likeLockWait is how long one locked count can hold up the likes of other products.
-const likeLockWait = 200 * time.Millisecond
 
 type likeRow struct {
 	Like
@@ -65,7 +61,7 @@ var freeLikeCounts = &db.Shape{Table: likeCounts.name, Fields: likeCounts.lock.F
 func SetLikes(ctx context.Context, database *db.DB, changes []LikeChange) (after []int64, err error) {
 	set := func(lock *db.Shape) error {
 		return db.Retry(func() error {
-			return database.Batch(ctx, db.BatchOptions{LockWait: likeLockWait}, func(batch db.Batch) error {
+			return database.Batch(ctx, db.BatchOptions{LockWait: db.SharedLockWait}, func(batch db.Batch) error {
 				l, err := loadLikes(batch, changes, lock)
 				if err != nil {
 					return err
