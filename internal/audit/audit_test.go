@@ -64,13 +64,13 @@ var corruptions = []corruption{
 	shifted("sku.sold_unlimited", `"pdf"`, "skus", "sold_unlimited", "1", "sku = 'pdf'"),
 	shifted("sku.pages", `"mug"`, "skus", "pages", "1", "sku = 'mug'"),
 	shifted("sku.trail", `"mug"`, "skus", "last_page", "1", "sku = 'mug'"),
-	replaced("sku.trail", `"mug"`, "stock_pages", "previous", "[", "[-", "mark = 'mug'"),
-	replaced("sku.page", `"tee"`, "stock_pages", "sizes", "[", "[1", owns("tee")),
-	{"sku.marks", `"tee"`, `update stock_pages set mark = 'tee' where owners = '["tee"]' and previous = '[0]'`, "update stock_pages set mark = '' where previous = '[0]'"},
-	replaced("sku.page", `"mug"`, "stock_pages", "mark", "mug", "jug", owns("mug")),
-	replaced("sku.trail", `"tee"`, "stock_pages", "entries", `"after":100`, `"after":777`, owns("tee")),
-	replaced("sku.page", `"tee"`, "stock_pages", "entries", `[`, `<`, owns("tee")),
-	replaced("movements.sold", `"tee"`, "stock_pages", "entries", `"order":`, `"order":-`, owns("tee")),
+	replaced("sku.trail", `"mug"`, "stock_history", "previous", "[", "[-", "indexed_owner = 'mug'"),
+	replaced("sku.page", `"tee"`, "stock_history", "sizes", "[", "[1", owns("tee")),
+	{"sku.marks", `"tee"`, `update stock_history set indexed_owner = 'tee' where owners = '["tee"]' and previous = '[0]'`, "update stock_history set indexed_owner = '' where previous = '[0]'"},
+	replaced("sku.page", `"mug"`, "stock_history", "indexed_owner", "mug", "jug", owns("mug")),
+	replaced("sku.trail", `"tee"`, "stock_history", "entries", `"after":100`, `"after":777`, owns("tee")),
+	replaced("sku.page", `"tee"`, "stock_history", "entries", `[`, `<`, owns("tee")),
+	replaced("movements.sold", `"tee"`, "stock_history", "entries", `"order":`, `"order":-`, owns("tee")),
 	shifted("sku.limit_per_member", `"ann"`, "skus", "limit_per_member", "-2", "sku = 'tee'"),
 
 	{"sagas.held", `"tee"`, `insert into sagas (idempotency_key, taken, deadline, version) values ('k', '[{"sku":"tee","units":2}]', 9000000000000000, 1)`, "delete from sagas"},
@@ -78,12 +78,12 @@ var corruptions = []corruption{
 	shifted("wallet.balance", `"bob"`, "wallets", "balance", "1", "member_id = 'bob'"),
 	shifted("wallet.held", `"ann"`, "wallets", "held", "-1", "member_id = 'ann'"),
 	shifted("wallet.pages", `"ann"`, "wallets", "pages", "1", "member_id = 'ann'"),
-	replaced("wallet.trail", `"bob"`, "point_pages", "entries", `"after":5000`, `"after":7777`, owns("bob")),
-	replaced("ledger.order", `"bob"`, "point_pages", "entries", `"order":`, `"order":-`, owns("bob")),
+	replaced("wallet.trail", `"bob"`, "point_history", "entries", `"after":5000`, `"after":7777`, owns("bob")),
+	replaced("ledger.order", `"bob"`, "point_history", "entries", `"order":`, `"order":-`, owns("bob")),
 
 	shifted("coupon.claimed", `"ten"`, "coupons", "claimed", "1", "coupon = 'ten'"),
 	shifted("coupon.used", `"ten"`, "coupons", "used", "-1", "coupon = 'ten'"),
-	shifted("coupon.tally", `"bob"`, "tallies", "claims", "-1", "member_id = 'bob'"),
+	shifted("coupon.tally", `"bob"`, "claim_counts", "claims", "-1", "member_id = 'bob'"),
 	shifted("coupon.limit_per_member", `"bob"`, "coupons", "limit_per_member", "-1", "coupon = 'ten'"),
 	shifted("claim.order", "clm_", "claims", "order_id", "1", "status = 'used'"),
 	shifted("claim.order", "clm_", "orders", "claim_id", "1", "reference = 'held'"),
@@ -110,8 +110,8 @@ var corruptions = []corruption{
 	shifted("product.limit_per_member", `"ann"`, "products", "limit_per_member", "-3", "id = 'shirt'"),
 	replaced("product.rules", `"mug"`, "skus", "product_status", "active", "paused", "sku = 'mug'"),
 
-	replaced("receipt.made", "key-", "receipts", "made", "ord_", "ord_-", "kind = 'ord'"),
-	replaced("receipt.made", "key-", "receipts", "made", "bob", "eve", "kind = 'pts'"),
+	replaced("receipt.made", "key-", "idempotency_keys", "made", "ord_", "ord_-", "kind = 'ord'"),
+	replaced("receipt.made", "key-", "idempotency_keys", "made", "bob", "eve", "kind = 'pts'"),
 }
 
 func TestNamesEachKindOfCorruption(t *testing.T) {

@@ -21,7 +21,7 @@ func (a *auditor) postCoupons() error {
 	if err != nil {
 		return err
 	}
-	return a.scan("tallies", "coupon, member_id, claims", func(row db.Row) {
+	return a.scan("claim_counts", "coupon, member_id, claims", func(row db.Row) {
 		a.stored(account{book: tallies, name: row.Text(0), member: row.Text(1)}, row.Int(2))
 	})
 }

@@ -61,7 +61,7 @@ func (a *auditor) checkPurchases(limits map[scope]limit) error {
 }
 
 func (a *auditor) checkClaimLimits() error {
-	return a.each(`select t.coupon, c.limit_per_member, t.member_id, t.claims from tallies t join coupons c on c.coupon = t.coupon
+	return a.each(`select t.coupon, c.limit_per_member, t.member_id, t.claims from claim_counts t join coupons c on c.coupon = t.coupon
 		where c.revision = 1 and t.claims > c.limit_per_member`, func(row db.Row) {
 		a.fault("coupon.limit_per_member", "coupon %q is limited to %d a member, and %q has %d", row.Text(0), row.Int(1), row.Text(2), row.Int(3))
 	})

@@ -10,7 +10,7 @@ type pointEntry struct {
 }
 
 var (
-	pointTrail    = newTrail("point_pages", "wallet", "member")
+	pointTrail    = newTrail("point_history", "wallet", "member")
 	balances      = &book{"wallet.balance", "member {member} has a balance of {stored}, and the ledger adds up to {derived}"}
 	heldPoints    = &book{"wallet.held", "member {member} has {stored} points held, and the held orders have {derived}"}
 	pointsOfOrder = &book{"ledger.order", "the ledger of {member} has {stored} points spent on {order}, and the order has {derived}"}

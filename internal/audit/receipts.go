@@ -29,10 +29,10 @@ var homes = map[string]home{
 // checkReceipts makes sure that a repeat of each idempotency key has something to be shown.
 // No portable SQL can parse an id, so this is a join by hand.
 func (a *auditor) checkReceipts() error {
-	count, err := a.begin("receipts")
+	count, err := a.begin("idempotency_keys")
 	for after, more := "", true; more && err == nil; {
 		keys, read := map[string]map[string]string{}, 0 // by kind, then by what they made
-		err = a.each("select idempotency_key, kind, made from receipts where idempotency_key > ? order by idempotency_key limit ?", func(row db.Row) {
+		err = a.each("select idempotency_key, kind, made from idempotency_keys where idempotency_key > ? order by idempotency_key limit ?", func(row db.Row) {
 			count()
 			after, read = row.Text(0), read+1
 			kind := row.Text(1)

@@ -38,7 +38,7 @@ func (b stockBooks) post(side func(account, int64), sku string, order int64, u u
 }
 
 var (
-	stockTrail       = newTrail("stock_pages", "sku", "SKU")
+	stockTrail       = newTrail("stock_history", "sku", "SKU")
 	stockByMovements = newStockBooks("sku", "SKU {name} has", "its movements add up to")
 	stockByOrders    = newStockBooks("sku", "SKU {name} has", "its adjustments and orders come to")
 	stockOfOrder     = newStockBooks("movements", "the movements of SKU {name} for {order} add up to", "the order's lines to")

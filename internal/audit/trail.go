@@ -70,7 +70,7 @@ func readPages[E any](row db.Row) (pages []page[E], whole bool) {
 
 // postPages checks a table of pages. post records an entry, and returns its change and the count after it.
 func postPages[E any](a *auditor, t trail, post func(owner string, entry *E) (change, after int64)) error {
-	return a.scan(t.table, "id, owners, previous, sizes, entries, mark", func(row db.Row) {
+	return a.scan(t.table, "id, owners, previous, sizes, entries, indexed_owner", func(row db.Row) {
 		pages, whole := readPages[E](row)
 		if !whole {
 			a.fault(t.kind+".page", "the pages of %.300s in row %d of %s are unreadable, or do not match their sizes", row.Bytes(1), row.Int(0), t.table)

@@ -29,10 +29,10 @@ var errPassEnded = wire.Problemf(wire.Unauthorized, "This sign-in has ended. Sig
 func (p Pass) Issue(ctx context.Context, database *db.DB, keyID string) (string, error) {
 	token := rand.Text()
 	return token, database.Write(ctx, func(q db.Querier) error {
-		if _, err := q.Exec("delete from passes where expires_at <= $NOW"); err != nil {
+		if _, err := q.Exec("delete from browser_tokens where expires_at <= $NOW"); err != nil {
 			return err
 		}
-		_, err := q.Exec("insert into passes (hash, kind, key_id, expires_at) values (?, ?, ?, $NOW + ?)",
+		_, err := q.Exec("insert into browser_tokens (hash, kind, key_id, expires_at) values (?, ?, ?, $NOW + ?)",
 			hashOf(token), string(p), keyID, PassLifetime.Microseconds())
 		return err
 	})
@@ -42,7 +42,7 @@ func (p Pass) Issue(ctx context.Context, database *db.DB, keyID string) (string,
 func (p Pass) Check(ctx context.Context, database *db.DB, token string) (key *Key, err error) {
 	err = database.Read(ctx, func(q db.Querier) error {
 		keys, err := selectKeys(q, `where revoked_at = 0
-			and id = (select key_id from passes where passes.hash = ? and kind = ? and expires_at > $NOW)`, hashOf(token), string(p))
+			and id = (select key_id from browser_tokens where browser_tokens.hash = ? and kind = ? and expires_at > $NOW)`, hashOf(token), string(p))
 		if len(keys) == 0 {
 			return cmp.Or[error](err, errPassEnded)
 		}
@@ -55,7 +55,7 @@ func (p Pass) Check(ctx context.Context, database *db.DB, token string) (key *Ke
 // End makes a token useless.
 func (p Pass) End(ctx context.Context, database *db.DB, token string) error {
 	return database.Write(ctx, func(q db.Querier) error {
-		_, err := q.Exec("delete from passes where hash = ? and kind = ?", hashOf(token), string(p))
+		_, err := q.Exec("delete from browser_tokens where hash = ? and kind = ?", hashOf(token), string(p))
 		return err
 	})
 }

@@ -53,7 +53,7 @@ func (b *Broker) startOwing(ctx context.Context) error {
 		if published, err := position(q); err != nil || published != outbox.NothingOwed {
 			return err
 		}
-		_, err = q.Exec("insert into nats_relay (id, published_seq, holder, held_until) values (1, ?, 0, 0)", ends.Last)
+		_, err = q.Exec("insert into nats_relay (id, published_seq, leased_by, leased_until) values (1, ?, 0, 0)", ends.Last)
 		return err
 	})
 }

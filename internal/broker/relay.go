@@ -67,7 +67,7 @@ func (r *relay) look(ctx context.Context) (free bool, err error) {
 			owed, free = true, row.Int(1) == r.holder || row.Int(2) <= row.Int(3)
 			r.published = max(r.published, row.Int(0))
 			return nil
-		}, "select published_seq, holder, held_until, $NOW from nats_relay")
+		}, "select published_seq, leased_by, leased_until, $NOW from nats_relay")
 	})
 	if err == nil && !owed {
 		err = errors.New("another instance was started with --forget-nats, so restart this one")
@@ -82,7 +82,7 @@ func (r *relay) record(ctx context.Context, keep time.Duration) (held bool, err 
 		if _, err := q.Exec("update nats_relay set published_seq = ? where published_seq < ?", r.published, r.published); err != nil {
 			return err
 		}
-		matched, err := q.Exec("update nats_relay set holder = ?, held_until = $NOW + ? where holder = ? or held_until <= $NOW",
+		matched, err := q.Exec("update nats_relay set leased_by = ?, leased_until = $NOW + ? where leased_by = ? or leased_until <= $NOW",
 			r.holder, keep.Microseconds(), r.holder)
 		if held = matched == 1; held {
 			published, err = position(q)

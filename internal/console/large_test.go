@@ -30,7 +30,7 @@ func (s *testShop) multiply(n int64, table, differing, values, same, original st
 
 // copyTee adds n SKUs like "tee", which a search knows as beanies.
 func (s *testShop) copyTee(n int64) {
-	s.multiply(n, "skus", "sku, product, folded", "concat('sku-', i), concat('p-', i), concat('sku-', i, ' merino beanie in moss green')",
+	s.multiply(n, "skus", "sku, product, search_text", "concat('sku-', i), concat('p-', i), concat('sku-', i, ' merino beanie in moss green')",
 		`name, price, status, unlimited, discountable, sale_starts_at, sale_ends_at, limit_per_member, limit_since, limit_set_at, product_status,
 				product_limit_per_member, product_limit_since, product_limit_set_at, revision, available, held, sold, sold_unlimited, last_page, pages, version`, "sku = 'tee'")
 }
@@ -46,7 +46,7 @@ func BenchmarkPages(b *testing.B) {
 			n := *largeOrders
 			s.copyTee(n / 25)
 			s.multiply(n/5, "wallets", "member_id", "concat('m-', i)", "balance, held, last_page, pages, version", "member_id = 'm'")
-			s.multiply(n/5, "stock_pages", "id, owners", `i + 1, concat('["sku-', i % 5000, '"]')`, "previous, created_at, mark, sizes, entries",
+			s.multiply(n/5, "stock_history", "id, owners", `i + 1, concat('["sku-', i % 5000, '"]')`, "previous, created_at, indexed_owner, sizes, entries",
 				"id = (select last_page - last_page % 8 from skus where sku = 'tee')")
 			s.multiply(n, "orders", "id, member_id", "i + 1, concat('m-', (i - i % 5))",
 				`subtotal, discount, points, coupon, reference, metadata, status, expires_at, confirmed_at, refunded_points, refunded_amount, claim_id,

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -38,8 +39,10 @@ type Field struct {
 	IsText bool
 	// Adds makes an update add its value to the column.
 	Adds bool
-	// AtLeast makes a field of an update's By match every value from the given one up. Its Name may
-	// be an expression.
+	// Below makes a field of a select's By match every value under the given one. It needs OrderBy.
+	Below bool
+	// AtLeast makes a field of By match every value from the given one up. Its Name may be an
+	// expression. In a select it needs OrderBy.
 	AtLeast bool
 }
 
@@ -52,15 +55,18 @@ func (f Field) assign() string {
 }
 
 func (f Field) compare() string {
-	if f.AtLeast {
+	switch {
+	case f.AtLeast:
 		return f.Name + " >= "
+	case f.Below:
+		return f.Name + " < "
 	}
 	return f.Name + " = "
 }
 
-// Shape is a set-wise statement without its values. Shapes are made once, so that their SQL is
+// Template is a set-wise statement without its values. Templates are made once, so that their SQL is
 // rendered and prepared once.
-type Shape struct {
+type Template struct {
 	Verb  Verb
 	Table string
 	// Fields are selected, inserted or set. An insert's start with the primary key, unless the database draws that.
@@ -69,9 +75,12 @@ type Shape struct {
 	By []Field
 	// Filter is a further condition on a select, with ? for each of a statement's Params.
 	Filter string
-	Lock   Lock
-	// Guarded marks an update that may match fewer rows than it names, which is ErrConflict.
-	Guarded bool
+	// OrderBy makes a select return the first rows for each row of By. The statement's Limit says how many.
+	// Index names the index that has them in that order.
+	OrderBy, Index string
+	Lock           Lock
+	// MustMatch marks an update that may match fewer rows than it names, which is ErrConflict.
+	MustMatch bool
 	// Contested is an insert's primary key, if others may have made such a row meanwhile, and hold its lock.
 	Contested []Field
 }
@@ -84,13 +93,14 @@ type Vector struct {
 
 func (v Vector) len() int { return len(v.Ints) + len(v.Texts) }
 
-// Statement is a shape with its values.
+// Statement is a template with its values.
 type Statement struct {
-	*Shape
+	*Template
 	// Values has a vector for each of Fields, unless they are selected, and then for each of By.
 	// The rows are sorted by key, because that is the order in which they are locked.
 	Values []Vector
 	Params []int64
+	Limit  int64
 	// Each receives the rows of a select.
 	Each func(Row) error
 }
@@ -104,7 +114,7 @@ func (s *Statement) rows() int {
 }
 
 func (s *Statement) checkMatched(matched int64) error {
-	if s.Guarded && matched != int64(s.rows()) {
+	if s.MustMatch && matched != int64(s.rows()) {
 		return fmt.Errorf("%w: %d of %d rows of %s were as they had been read", ErrConflict, matched, s.rows(), s.Table)
 	}
 	return nil
@@ -144,15 +154,15 @@ func (d *DB) Batch(ctx context.Context, opts BatchOptions, do func(Batch) error)
 	}
 }
 
-// rendered remembers the SQL of shapes.
-type rendered struct{ byShape sync.Map }
+// rendered remembers the SQL of templates.
+type rendered struct{ byTemplate sync.Map }
 
-func (r *rendered) sql(shape *Shape, render func(*Shape) string) string {
-	cached, _ := r.byShape.Load(shape)
+func (r *rendered) sql(template *Template, render func(*Template) string) string {
+	cached, _ := r.byTemplate.Load(template)
 	text, ok := cached.(string)
 	if !ok {
-		text = render(shape)
-		r.byShape.Store(shape, text)
+		text = render(template)
+		r.byTemplate.Store(template, text)
 	}
 	return text
 }
@@ -185,8 +195,8 @@ func where(conditions ...string) string {
 	return clause
 }
 
-// renderOneRow renders a shape for one row of values, with ? for each.
-func renderOneRow(s *Shape) string {
+// renderOneRow renders a template for one row of values, with ? for each.
+func renderOneRow(s *Template) string {
 	condition := where(join(s.By, " and ", func(_ int, f Field) string { return f.compare() + "?" }), s.Filter)
 	switch s.Verb {
 	case Insert:
@@ -196,8 +206,24 @@ func renderOneRow(s *Shape) string {
 	case Delete:
 		return "delete from " + s.Table + condition
 	default:
-		return fmt.Sprintf("select %s from %s%s", names(s.Fields), s.Table, condition)
+		return fmt.Sprintf("select %s from %s%s%s", names(s.Fields), s.Table, condition, s.firstRows())
 	}
+}
+
+// firstRows ends a select that has an order, with ? for its limit.
+func (t *Template) firstRows() string {
+	if t.OrderBy == "" {
+		return ""
+	}
+	return " order by " + t.OrderBy + " limit ?"
+}
+
+// params returns the values that follow the vectors.
+func (s *Statement) params() []int64 {
+	if s.Template == nil || s.OrderBy == "" {
+		return s.Params
+	}
+	return append(slices.Clip(s.Params), s.Limit)
 }
 
 // Marks returns n question marks, separated by commas.

@@ -87,8 +87,8 @@ func TestEachOfManyRowsGetsItsOwnValues(t *testing.T) {
 }
 
 func TestGuards(t *testing.T) {
-	taking := &db.Shape{
-		Verb: db.Update, Table: "profiles", Guarded: true,
+	taking := &db.Template{
+		Verb: db.Update, Table: "profiles", MustMatch: true,
 		Fields: []db.Field{{Name: "revision", Adds: true}}, By: []db.Field{key, {Name: "revision - 1", AtLeast: true}},
 	}
 	dbtest.Each(t, func(t *testing.T, location string) {
@@ -102,7 +102,7 @@ func TestGuards(t *testing.T) {
 		// A guard that one row misses commits nothing, and outranks what fails after it.
 		wantError(t, commit(t, d, statement(swapping, ints(2, 8), both, both, ints(1, 6)), insert("c")), db.ErrConflict)
 		wantError(t, commit(t, d, statement(taking, ints(-1, -1), both, ints(1, 1)), insert("c")), db.ErrConflict)
-		negative := &db.Shape{Verb: db.Insert, Table: "like_counts", Fields: []db.Field{{Name: "product", IsText: true}, {Name: "likes"}}}
+		negative := &db.Template{Verb: db.Insert, Table: "like_counts", Fields: []db.Field{{Name: "product", IsText: true}, {Name: "likes"}}}
 		wantError(t, commit(t, d, statement(taking, ints(-1), texts("a"), ints(1)), statement(negative, texts("p"), ints(-1))), db.ErrConflict)
 		if err := commit(t, d, insert("c"), statement(negative, texts("p"), ints(-1))); err == nil || errors.Is(err, db.ErrConflict) {
 			t.Errorf("a broken CHECK gave %v", err)
@@ -138,7 +138,7 @@ func TestTheClockIsUTCInMicrosecondsAndRunsInATransaction(t *testing.T) {
 			for range 5 {
 				var now int64
 				before := time.Now().UnixMicro()
-				must(t, b.Send(db.Statement{Shape: db.Clock, Each: func(row db.Row) (err error) {
+				must(t, b.Send(db.Statement{Template: db.Clock, Each: func(row db.Row) (err error) {
 					now, err = db.ReadClock(row)
 					return err
 				}}))

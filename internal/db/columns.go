@@ -67,6 +67,14 @@ func Derived[R any](name string, compute func(*R) string) Column[R] {
 	}
 }
 
+// DerivedInt is Derived for an integer.
+func DerivedInt[R any](name string, compute func(*R) int64) Column[R] {
+	return Column[R]{
+		Field: Field{Name: name},
+		write: func(rows []*R) (Vector, error) { return Vector{Ints: collect(rows, compute)}, nil },
+	}
+}
+
 // jsonBuffers lets a column of many rows take one allocation.
 var jsonBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 

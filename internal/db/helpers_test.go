@@ -16,30 +16,30 @@ func TestMain(m *testing.M) { daemon.Main(m) }
 // patience bounds waits that only a failing test uses up.
 const patience = time.Minute
 
-// The tests use the profiles table for its shape alone: a text key, text and a number.
+// The tests use the profiles table for its template alone: a text key, text and a number.
 var (
 	key    = db.Field{Name: "member_id", IsText: true}
 	text   = db.Field{Name: "name", IsText: true}
 	number = db.Field{Name: "revision"}
 
-	inserting = &db.Shape{Verb: db.Insert, Table: "profiles", Fields: []db.Field{key, text, {Name: "attributes", IsText: true}, number}}
+	inserting = &db.Template{Verb: db.Insert, Table: "profiles", Fields: []db.Field{key, text, {Name: "attributes", IsText: true}, number}}
 	reading   = selecting(db.NoLock)
 	locking   = selecting(db.WaitLock)
 	skipping  = selecting(db.SkipLocked)
-	setting   = &db.Shape{Verb: db.Update, Table: "profiles", Fields: []db.Field{number}, By: []db.Field{key}}
-	swapping  = &db.Shape{Verb: db.Update, Table: "profiles", Fields: []db.Field{number, text}, By: []db.Field{key, number}, Guarded: true}
-	deleting  = &db.Shape{Verb: db.Delete, Table: "profiles", By: []db.Field{key}}
+	setting   = &db.Template{Verb: db.Update, Table: "profiles", Fields: []db.Field{number}, By: []db.Field{key}}
+	swapping  = &db.Template{Verb: db.Update, Table: "profiles", Fields: []db.Field{number, text}, By: []db.Field{key, number}, MustMatch: true}
+	deleting  = &db.Template{Verb: db.Delete, Table: "profiles", By: []db.Field{key}}
 )
 
-func selecting(lock db.Lock) *db.Shape {
-	return &db.Shape{Verb: db.Select, Table: "profiles", Fields: []db.Field{key, text, number}, By: []db.Field{key}, Lock: lock}
+func selecting(lock db.Lock) *db.Template {
+	return &db.Template{Verb: db.Select, Table: "profiles", Fields: []db.Field{key, text, number}, By: []db.Field{key}, Lock: lock}
 }
 
 func texts(values ...string) db.Vector { return db.Vector{Texts: values} }
 func ints(values ...int64) db.Vector   { return db.Vector{Ints: values} }
 
-func statement(shape *db.Shape, values ...db.Vector) db.Statement {
-	return db.Statement{Shape: shape, Values: values, Each: func(db.Row) error { return nil }}
+func statement(template *db.Template, values ...db.Vector) db.Statement {
+	return db.Statement{Template: template, Values: values, Each: func(db.Row) error { return nil }}
 }
 
 // insert makes rows whose text is their key, and whose number is 0.
@@ -54,8 +54,8 @@ type entry struct {
 
 type entries map[string]entry
 
-func (e entries) from(shape *db.Shape, keys ...string) db.Statement {
-	return db.Statement{Shape: shape, Values: []db.Vector{texts(keys...)}, Each: e.add}
+func (e entries) from(template *db.Template, keys ...string) db.Statement {
+	return db.Statement{Template: template, Values: []db.Vector{texts(keys...)}, Each: e.add}
 }
 
 func (e entries) add(row db.Row) error {

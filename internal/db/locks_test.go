@@ -29,7 +29,7 @@ func awaitLocked(t *testing.T, d *db.DB, k string) {
 }
 
 func TestALockedRowHoldsUpNoOtherRow(t *testing.T) {
-	keysOnly := &db.Shape{Verb: db.Select, Table: "profiles", Fields: []db.Field{key}, By: []db.Field{key}, Lock: db.WaitLock}
+	keysOnly := &db.Template{Verb: db.Select, Table: "profiles", Fields: []db.Field{key}, By: []db.Field{key}, Lock: db.WaitLock}
 	eachServer(t, func(t *testing.T, location string) {
 		d := dbtest.Open(t, location)
 		must(t, commit(t, d, insert("d")))
@@ -75,7 +75,7 @@ func TestRowsAreLockedInKeyOrderAndLaterStatementsSeeTheLastHolder(t *testing.T)
 			must(t, holder.Send(statement(locking, texts("b"))))
 			go func() {
 				waited <- commit(t, d, statement(reading, texts("a")), statement(locking, texts("a", "b", "c")), seen.from(reading, "new"),
-					db.Statement{Shape: db.Clock, Each: func(row db.Row) (err error) {
+					db.Statement{Template: db.Clock, Each: func(row db.Row) (err error) {
 						now, err = db.ReadClock(row)
 						return err
 					}})
@@ -123,7 +123,7 @@ func TestALateInsertLosesWithoutWaitingForTheRow(t *testing.T) {
 	eachServer(t, func(t *testing.T, location string) {
 		d := dbtest.Open(t, location)
 		contested, late := *inserting, insert("a")
-		contested.Contested, late.Shape = []db.Field{key}, &contested
+		contested.Contested, late.Template = []db.Field{key}, &contested
 		must(t, commit(t, d, late))
 		holding(t, d, func() { wantError(t, commit(t, d, late), db.ErrConflict) }, statement(locking, texts("a")))
 	})

@@ -14,7 +14,8 @@ import (
 // that a schemaDialect fills:
 //
 //	$ID      an identifier, compared byte for byte
-//	$NAME    a short word or a reference, likewise
+//	$NAME    a short name or a reference, likewise
+//	$WORD    a word of up to 32 bytes
 //	$TEXT    text of any length
 //	$INT     a 64-bit integer
 //	$FLAG    0 or 1
@@ -30,7 +31,7 @@ import (
 var migrations embed.FS
 
 // SchemaVersion is the version of the schema that this release reads and writes.
-const SchemaVersion = 1
+const SchemaVersion = 2
 
 // ErrNewerSchema keeps a release away from what a later one has stored.
 var ErrNewerSchema = fmt.Errorf("%w: its schema belongs to a newer release of Stockade, so upgrade this one", ErrUnavailable)
@@ -54,7 +55,7 @@ type schemaDialect struct {
 }
 
 // Clock selects the time and the schema's version, which ReadClock takes apart.
-var Clock = &Shape{Verb: Select, Table: "stockade", Fields: []Field{{Name: "$NOW"}, {Name: "schema_version"}}}
+var Clock = &Template{Verb: Select, Table: "stockade", Fields: []Field{{Name: "$NOW"}, {Name: "schema_version"}}}
 
 // ReadClock returns the time from a row of Clock. It fails once a newer release has migrated the database.
 func ReadClock(row Row) (int64, error) {

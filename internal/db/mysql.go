@@ -90,7 +90,7 @@ var (
 	indexCondition = regexp.MustCompile(`^(create (?:unique )?index .*\)) where .*$`)
 	mysqlTypes     = strings.NewReplacer(
 		// A key may have 3,072 bytes. 128 characters take 512, and up to 768 without their letter case.
-		"$ID", "varbinary(768)", "$NAME", "varbinary(1024)", "$TEXT", "longblob", "$INT", "bigint", "$FLAG", "tinyint",
+		"$ID", "varbinary(768)", "$WORD", "varbinary(32)", "$NAME", "varbinary(1024)", "$TEXT", "longblob", "$INT", "bigint", "$FLAG", "tinyint",
 		"$SERIAL", "bigint auto_increment primary key", "$BY_ID", mysqlTable, "$BY_KEY", mysqlTable, "$HOT", mysqlTable,
 	)
 )

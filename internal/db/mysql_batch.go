@@ -76,7 +76,7 @@ func (b *mysqlBatch) queue(statements []Statement) error {
 	firstInsert := slices.IndexFunc(statements, func(s Statement) bool { return s.Verb == Insert })
 	for i := range statements {
 		if i == firstInsert {
-			if err := b.refuseLatecomers(statements); err != nil {
+			if err := b.refuseContested(statements); err != nil {
 				return err
 			}
 		}
@@ -141,15 +141,15 @@ func (b *mysqlBatch) write(s *Statement) {
 	case Select:
 		b.writeSelect(s)
 	case Update:
-		if !s.Guarded {
+		if !s.MustMatch {
 			b.text.update(s)
 			return
 		}
 		// These rows are not locked yet, and only a select can wait for less than a second.
 		if b.lockWait < time.Second {
 			by, keys := updateKey(s)
-			lock := &Shape{Table: s.Table, Fields: by, By: by, Lock: WaitLock}
-			b.writeSelect(&Statement{Shape: lock, Values: keys, Each: func(Row) error { return nil }})
+			lock := &Template{Table: s.Table, Fields: by, By: by, Lock: WaitLock}
+			b.writeSelect(&Statement{Template: lock, Values: keys, Each: func(Row) error { return nil }})
 		}
 		b.text.update(s)
 		b.text.add("select row_count();")
@@ -161,6 +161,10 @@ func (b *mysqlBatch) write(s *Statement) {
 // limit counts whole seconds. Reading a few hundred rows by key takes far less than any such bound.
 func (b *mysqlBatch) writeSelect(s *Statement) {
 	switch {
+	case s.OrderBy != "":
+		b.text.firstRows(s)
+		b.readers = append(b.readers, s.Each)
+		return
 	case s.Lock != WaitLock || b.lockWait >= time.Second:
 		b.text.add("select ")
 	case b.conn.isMariaDB:

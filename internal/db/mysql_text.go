@@ -88,12 +88,7 @@ func (t *mysqlText) selection(s *Statement) {
 	}
 	if s.Filter != "" {
 		t.add(joiner)
-		for i, part := range strings.Split(s.Filter, "?") {
-			if i > 0 {
-				t.int(s.Params[i-1])
-			}
-			t.add(part)
-		}
+		t.filter(s)
 	}
 	if s.Lock != NoLock {
 		t.add(" order by ", names(s.By), " for update")
@@ -101,6 +96,32 @@ func (t *mysqlText) selection(s *Statement) {
 	if s.Lock == SkipLocked {
 		t.add(" skip locked")
 	}
+	t.add(";")
+}
+
+func (t *mysqlText) filter(s *Statement) {
+	for i, part := range strings.Split(strings.ReplaceAll(s.Filter, "$NOW", mysqlClock), "?") {
+		if i > 0 {
+			t.int(s.Params[i-1])
+		}
+		t.add(part)
+	}
+}
+
+// firstRows writes a select for each row of By, because MariaDB has no lateral join.
+func (t *mysqlText) firstRows(s *Statement) {
+	fields := names(s.Fields)
+	t.list(s.rows(), " union all ", func(row int) {
+		t.add("(select ", fields, " from ", s.Table, " force index (", s.Index, ") where ")
+		t.isRow(s.By, s.Values, row)
+		if s.Filter != "" {
+			t.add(" and ")
+			t.filter(s)
+		}
+		t.add(" order by ", s.OrderBy, " limit ")
+		t.int(s.Limit)
+		t.add(")")
+	})
 	t.add(";")
 }
 

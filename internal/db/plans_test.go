@@ -133,7 +133,7 @@ func TestTheCycleReadsNoMoreRowsOnceItsTablesHaveGrown(t *testing.T) {
 				cost("first")
 				// Nothing analyses a SQLite file by itself.
 				if analysed && d.Engine() != db.SQLite {
-					analyse(t, d, "orders, wallets, coupons, skus, products, claims, tallies, receipts")
+					analyse(t, d, "orders, wallets, coupons, skus, products, claims, claim_counts, idempotency_keys")
 				}
 				small := cost("small")
 				var growing errgroup.Group

@@ -68,7 +68,7 @@ func (*postgres) begin(ctx context.Context, conn *sql.Conn, write bool) (*sql.Tx
 }
 
 var postgresTypes = strings.NewReplacer(
-	"$ID", `text collate "C"`, "$NAME", `text collate "C"`, "$TEXT", `text collate "C"`, "$INT", "bigint", "$FLAG", "smallint",
+	"$ID", `text collate "C"`, "$WORD", `text collate "C"`, "$NAME", `text collate "C"`, "$TEXT", `text collate "C"`, "$INT", "bigint", "$FLAG", "smallint",
 	"$SERIAL", "bigint generated always as identity primary key",
 	// Room on each page keeps an update there, so that it writes no index entry.
 	"$BY_ID", "", "$BY_KEY", "", "$HOT", "with (fillfactor = 60)",
@@ -98,7 +98,7 @@ func (*postgres) schema() schemaDialect {
 // compressQuickly has the packed columns use LZ4 where the server has it. The default method is several times slower.
 func compressQuickly(q Querier) error {
 	available, err := q.Int("select count(*) from pg_settings where name = 'default_toast_compression' and 'lz4' = any(enumvals)")
-	for _, column := range []string{"outbox alter events", "stock_pages alter entries", "point_pages alter entries", "orders alter line_items"} {
+	for _, column := range []string{"outbox alter events", "stock_history alter entries", "point_history alter entries", "orders alter line_items"} {
 		if err == nil && available > 0 {
 			_, err = q.Exec("alter table " + column + " set compression lz4")
 		}

@@ -42,7 +42,7 @@ func (b *postgresBatch) send(statements []Statement, commit bool) (err error) {
 		steps = append(steps, step{sql: "discard plans"})
 	}
 	for _, s := range statements {
-		steps = append(steps, step{sql: b.dialect.sql(s.Shape, renderPostgres), Statement: s})
+		steps = append(steps, step{sql: b.dialect.sql(s.Template, renderPostgres), Statement: s})
 	}
 	if commit {
 		steps = append(steps, step{sql: "commit", awaitsGuards: true})

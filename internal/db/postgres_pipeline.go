@@ -19,7 +19,7 @@ const flushFrom = 8 << 10
 // step is a statement of a pipeline.
 type step struct {
 	sql string
-	// Statement has no shape for those that begin and end the transaction.
+	// Statement has no template for those that begin and end the transaction.
 	Statement
 	// prepared is nil for one that is parsed each time.
 	prepared *pgconn.StatementDescription
@@ -56,7 +56,7 @@ func runPipeline(ctx context.Context, conn *pgconn.PgConn, steps []step) (err er
 // throughLastGuard counts the steps up to and with the last guarded one.
 func throughLastGuard(steps []step) int {
 	for i, s := range slices.Backward(steps) {
-		if s.Shape != nil && s.Guarded {
+		if s.Template != nil && s.MustMatch {
 			return i + 1
 		}
 	}
@@ -107,7 +107,7 @@ func receive(pipeline *pgconn.Pipeline, s *Statement) error {
 		err = s.Each(postgresRow{result})
 	}
 	tag, closing := result.Close()
-	if err = cmp.Or(closing, err); err != nil || s.Shape == nil {
+	if err = cmp.Or(closing, err); err != nil || s.Template == nil {
 		return err
 	}
 	return s.checkMatched(tag.RowsAffected())
@@ -131,7 +131,7 @@ func (p *parameters) encode(s *Statement) {
 			p.add(appendArray(p.bytes, vector, pgtype.Int8OID), pgtype.Int8ArrayOID)
 		}
 	}
-	for _, param := range s.Params {
+	for _, param := range s.params() {
 		p.add(binary.BigEndian.AppendUint64(p.bytes, uint64(param)), pgtype.Int8OID)
 	}
 }

@@ -23,7 +23,7 @@ func TestPostgresOverrulesUnsafeDefaults(t *testing.T) {
 		}
 		return nil
 	}
-	must(t, commit(t, d, db.Statement{Shape: &db.Shape{Table: "stockade", Fields: []db.Field{{Name: settings}}}, Each: check}))
+	must(t, commit(t, d, db.Statement{Template: &db.Template{Table: "stockade", Fields: []db.Field{{Name: settings}}}, Each: check}))
 	must(t, d.Write(t.Context(), func(q db.Querier) error { return q.Each(check, "select "+settings) }))
 }
 

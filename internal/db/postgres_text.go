@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// renderPostgres renders a shape with an array for each column of values.
-func renderPostgres(s *Shape) string {
+// renderPostgres renders a template with an array for each column of values.
+func renderPostgres(s *Template) string {
 	array := func(_ int, f Field) string {
 		if f.IsText {
 			return "?::text[]"
@@ -37,12 +37,12 @@ func renderPostgres(s *Shape) string {
 		text = fmt.Sprintf("update %s set %s from %s where %s", s.Table, set, unnest(slices.Concat(s.Fields, s.By)), matches(len(s.Fields)))
 	case s.Verb == Delete:
 		text = fmt.Sprintf("delete from %s using %s where %s", s.Table, unnest(s.By), matches(0))
-	case s.Lock == NoLock && s.Filter != "" && len(s.By) > 0:
+	case s.Lock == NoLock && s.Filter+s.OrderBy != "" && len(s.By) > 0:
 		// An array for a later column of an index may be left out of the search, and so the whole
 		// index be read. "offset 0" keeps this one search for each given row.
-		each := join(s.By, " and ", func(i int, f Field) string { return fmt.Sprintf("%s = given.c%d", f.Name, i) })
-		text = fmt.Sprintf("select found.* from %s, lateral (select %s from %s%s offset 0) found",
-			unnest(s.By), names(s.Fields), s.Table, where(each, s.Filter))
+		each := join(s.By, " and ", func(i int, f Field) string { return fmt.Sprintf("%sgiven.c%d", f.compare(), i) })
+		text = fmt.Sprintf("select found.* from %s, lateral (select %s from %s%s%s offset 0) found",
+			unnest(s.By), names(s.Fields), s.Table, where(each, s.Filter), s.firstRows())
 	case len(s.By) > 1:
 		text = fmt.Sprintf("select %s from %s, %s%s", names(s.Fields), unnest(s.By), s.Table, where(matches(0), s.Filter))
 	default:

@@ -36,7 +36,7 @@ type sqlite struct {
 // sqliteConn is one connection with its prepared statements. It implements Batch.
 type sqliteConn struct {
 	*sqlite3.Conn
-	prepared map[*Shape]*sqlite3.Stmt
+	prepared map[*Template]*sqlite3.Stmt
 	lockWait time.Duration
 }
 
@@ -86,7 +86,7 @@ func touch(path string, mustExist bool) error {
 
 func (s *sqlite) connect(pragmas string, writer bool) func(*sqlite3.Conn) error {
 	return func(raw *sqlite3.Conn) error {
-		conn := &sqliteConn{Conn: raw, prepared: map[*Shape]*sqlite3.Stmt{}, lockWait: LockWait}
+		conn := &sqliteConn{Conn: raw, prepared: map[*Template]*sqlite3.Stmt{}, lockWait: LockWait}
 		var waitingSince time.Time
 		err := errors.Join(
 			raw.BusyHandler(func(ctx context.Context, count int) bool {
@@ -171,7 +171,7 @@ func (*sqlite) schema() schemaDialect {
 	return schemaDialect{
 		exists: "select count(*) from sqlite_schema where type = 'table' and name = 'stockade'",
 		render: strings.NewReplacer(
-			"$ID", "text", "$NAME", "text", "$TEXT", "text", "$INT", "integer", "$FLAG", "integer",
+			"$ID", "text", "$WORD", "text", "$NAME", "text", "$TEXT", "text", "$INT", "integer", "$FLAG", "integer",
 			"$SERIAL", "integer primary key autoincrement",
 			"$BY_ID", "strict", "$BY_KEY", "strict, without rowid", "$HOT", "strict, without rowid",
 		).Replace,

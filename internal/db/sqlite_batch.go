@@ -25,11 +25,11 @@ func (c *sqliteConn) Commit(statements ...Statement) error {
 }
 
 func (c *sqliteConn) run(s *Statement) error {
-	stmt, err := c.prepare(s.Shape)
+	stmt, err := c.prepare(s.Template)
 	if err != nil {
 		return err
 	}
-	for i, param := range s.Params {
+	for i, param := range s.params() {
 		if err := stmt.BindInt64(len(s.Values)+i+1, param); err != nil {
 			return err
 		}
@@ -45,20 +45,20 @@ func (c *sqliteConn) run(s *Statement) error {
 		if err = errors.Join(err, stmt.Err(), stmt.Reset()); err != nil {
 			return err
 		}
-		if s.Guarded {
+		if s.MustMatch {
 			matched += c.Changes()
 		}
 	}
 	return s.checkMatched(matched)
 }
 
-func (c *sqliteConn) prepare(shape *Shape) (*sqlite3.Stmt, error) {
-	if stmt := c.prepared[shape]; stmt != nil {
+func (c *sqliteConn) prepare(template *Template) (*sqlite3.Stmt, error) {
+	if stmt := c.prepared[template]; stmt != nil {
 		return stmt, nil
 	}
-	stmt, _, err := c.PrepareFlags(strings.ReplaceAll(renderOneRow(shape), "$NOW", "now_micros()"), sqlite3.PREPARE_PERSISTENT)
+	stmt, _, err := c.PrepareFlags(strings.ReplaceAll(renderOneRow(template), "$NOW", "now_micros()"), sqlite3.PREPARE_PERSISTENT)
 	if err == nil {
-		c.prepared[shape] = stmt
+		c.prepared[template] = stmt
 	}
 	return stmt, err
 }

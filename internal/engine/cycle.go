@@ -18,7 +18,7 @@ import (
 )
 
 // maxBatch leaves half of a moment's ids for the random start that keeps instances apart.
-const maxBatch = shop.IDsPerMoment / 2
+const maxBatch = shop.IDsPerMicrosecond / 2
 
 // cycle is one transaction: load, decide, store.
 type cycle struct {
@@ -177,7 +177,7 @@ func (c *cycle) decide() {
 			c.decisions[i] = decision{verdict: workset.Incomplete, behind: true}
 			continue
 		}
-		result := c.decideOne(j, shop.Moment{Now: c.now, ID: firstID + shop.ID(i), Actor: j.Actor})
+		result := c.decideOne(j, shop.Env{Now: c.now, ID: firstID + shop.ID(i), Actor: j.Actor})
 		c.decisions[i] = decision{Result: result, verdict: c.set.Verdict()}
 		if j.inOrder && c.decisions[i].verdict == workset.Incomplete {
 			waiting = append(waiting, j.done)
@@ -198,7 +198,7 @@ func (c *cycle) decide() {
 }
 
 // decideOne sees the receipts of earlier jobs too, which merges twins within a batch.
-func (c *cycle) decideOne(j *job, at shop.Moment) Result {
+func (c *cycle) decideOne(j *job, at shop.Env) Result {
 	if j.Key != "" {
 		if receipt := c.set.Receipt(j.Key); receipt != nil {
 			_, voids := j.Command.(shop.VoidKey)

@@ -157,12 +157,12 @@ func (e *Engine) await(ctx context.Context, jobs []*job) {
 }
 
 // Peek loads what needs looks at without locking it, and calls look on that view.
-func (e *Engine) Peek(ctx context.Context, needs func(shop.View), look func(shop.View, shop.Moment)) error {
+func (e *Engine) Peek(ctx context.Context, needs func(shop.View), look func(shop.View, shop.Env)) error {
 	return e.db.Batch(ctx, db.BatchOptions{LockWait: db.LockWait, ReadOnly: true}, func(batch db.Batch) error {
 		set := &workset.Set{}
 		now, err := store.Load(batch, set, store.LoadOptions{}, func() { needs(set) })
 		if err == nil {
-			look(set, shop.Moment{Now: now, ID: shop.FirstID(now)})
+			look(set, shop.Env{Now: now, ID: shop.FirstID(now)})
 		}
 		return err
 	})

@@ -126,7 +126,7 @@ type faulty func(tee shop.SKU) *shop.Changes
 
 func (faulty) Needs(v shop.View) { v.SKU("tee") }
 
-func (f faulty) Decide(v shop.View, _ shop.Moment) (*shop.Changes, *shop.Refusal) {
+func (f faulty) Decide(v shop.View, _ shop.Env) (*shop.Changes, *shop.Refusal) {
 	return f(*v.SKU("tee")), nil
 }
 

@@ -61,7 +61,7 @@ func TestAnUncommittedInsertOfAKeyStallsOnlyThatKey(t *testing.T) {
 	inserted, giveUp := make(chan bool), make(chan bool)
 	rolledBack := later(func() error {
 		return in.db.Write(t.Context(), func(q db.Querier) error {
-			_, err := q.Exec("insert into receipts (idempotency_key, fingerprint, kind, made) values ('contested', 0, 'void', '')")
+			_, err := q.Exec("insert into idempotency_keys (idempotency_key, fingerprint, kind, made) values ('contested', 0, 'void', '')")
 			inserted <- true
 			<-giveUp
 			return errors.Join(err, io.EOF)

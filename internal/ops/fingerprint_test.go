@@ -71,7 +71,7 @@ func TestStoredFingerprintsNeverChange(t *testing.T) {
 		return q.Each(func(row db.Row) error {
 			got[row.Text(0)] = row.Int(1)
 			return nil
-		}, "select idempotency_key, fingerprint from receipts")
+		}, "select idempotency_key, fingerprint from idempotency_keys")
 	}))
 	if !maps.Equal(got, want) {
 		t.Errorf("got %#v", got)

@@ -60,7 +60,7 @@ func FuzzOrderBody(f *testing.F) {
 			return
 		}
 		checkNormalFormIsStable(t, command)
-		changes, refusal := command.Decide(smallShop(), shop.Moment{Now: 1, ID: shop.FirstID(1)})
+		changes, refusal := command.Decide(smallShop(), shop.Env{Now: 1, ID: shop.FirstID(1)})
 		if refusal != nil {
 			return
 		}

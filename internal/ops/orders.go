@@ -90,7 +90,7 @@ func (s *Service) Quote(ctx context.Context, body wire.OrderRequest) (quote wire
 	if err != nil {
 		return quote, err
 	}
-	err = s.engine.Peek(ctx, command.Needs, func(v shop.View, at shop.Moment) { quote = command.Quote(v, at) })
+	err = s.engine.Peek(ctx, command.Needs, func(v shop.View, at shop.Env) { quote = command.Quote(v, at) })
 	return quote, err
 }
 

@@ -20,7 +20,7 @@ func readEnds(q db.Querier) (ends Ends, unnumbered bool, err error) {
 	err = q.Each(func(row db.Row) error {
 		ends, unnumbered = Ends{Pruned: row.Int(0), Last: row.Int(1)}, row.Int(2) != 0
 		return nil
-	}, "select pruned_seq, last_seq, (select min(id) from unnumbered) from feed_ends")
+	}, "select pruned_seq, last_seq, (select min(id) from pending_events) from feed_ends")
 	return ends, unnumbered, err
 }
 
@@ -75,16 +75,16 @@ func number(q db.Querier) (ends Ends, more bool, err error) {
 		ends.Last += row.Int(3)
 		ids, places = append(ids, row.Int(0)), append(places, ends.Last, row.Int(1), row.Int(2), row.Int(3), row.Int(4))
 		return nil
-	}, "select id, parcel, created_at, size, bytes from unnumbered order by id limit ?", numberSize)
+	}, "select id, outbox_id, created_at, size, bytes from pending_events order by id limit ?", numberSize)
 	if err != nil || len(ids) == 0 {
 		return ends, false, err
 	}
 	rows := strings.Repeat(", (?, ?, ?, ?, ?)", len(ids))[1:]
-	if _, err := q.Exec("insert into feed (last_seq, parcel, created_at, size, bytes) values"+rows, places...); err != nil {
+	if _, err := q.Exec("insert into feed (last_seq, outbox_id, created_at, size, bytes) values"+rows, places...); err != nil {
 		return ends, false, err
 	}
 	// By name and not by range: a lower id may have committed since the select.
-	if err := q.DeleteIDs("unnumbered", ids); err != nil {
+	if err := q.DeleteIDs("pending_events", ids); err != nil {
 		return ends, false, err
 	}
 	_, err = q.Exec("update feed_ends set last_seq = ? where id = 1", ends.Last)

@@ -70,7 +70,7 @@ func findPrunable(q db.Querier, retention time.Duration, followers []Follower) (
 		}
 		upTo, parcels, room = row.Int(0), append(parcels, row.Int(1)), room-row.Int(3)
 		return nil
-	}, "select last_seq, parcel, $NOW - created_at, bytes from feed order by last_seq limit ?", pruneParcels)
+	}, "select last_seq, outbox_id, $NOW - created_at, bytes from feed order by last_seq limit ?", pruneParcels)
 	return parcels, upTo, err
 }
 

@@ -94,7 +94,7 @@ func findPlaces(q db.Querier, after, last int64, limit int) (places []place, err
 			return db.ErrStop
 		}
 		return nil
-	}, "select last_seq, parcel, size, bytes from feed where last_seq > ? and last_seq <= ? order by last_seq limit ?",
+	}, "select last_seq, outbox_id, size, bytes from feed where last_seq > ? and last_seq <= ? order by last_seq limit ?",
 		after, last, min(limit, readParcels))
 	return places, err
 }

@@ -70,7 +70,7 @@ func (r *Reader) HottestSKUs(ctx context.Context, n int) ([]wire.SKU, error) {
 				moves[owners[i]] += sizes[i]
 			}
 			return err
-		}, "select owners, sizes from stock_pages order by id desc limit ?", recentBundles)
+		}, "select owners, sizes from stock_history order by id desc limit ?", recentBundles)
 	})
 	if err != nil || len(moves) == 0 {
 		return nil, err

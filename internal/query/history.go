@@ -19,19 +19,21 @@ const hopPages = 250
 // history is a SKU's or a wallet's entries as a list, newest first.
 type history[E, T any] struct {
 	store.History[E]
+	// name is in the list's cursors.
+	name string
 	// head selects the owner's last page.
 	head     string
 	resource func(*E, shop.Time) T
 }
 
 var (
-	movements = history[shop.Movement, wire.Movement]{store.StockPages, "select last_page from skus where sku = ?", (*shop.Movement).Resource}
-	entries   = history[shop.PointEntry, wire.PointEntry]{store.PointPages, "select last_page from wallets where member_id = ?", (*shop.PointEntry).Resource}
+	movements = history[shop.Movement, wire.Movement]{store.StockPages, "stock_pages", "select last_page from skus where sku = ?", (*shop.Movement).Resource}
+	entries   = history[shop.PointEntry, wire.PointEntry]{store.PointPages, "point_pages", "select last_page from wallets where member_id = ?", (*shop.PointEntry).Resource}
 )
 
 func (h history[E, T]) list(ctx context.Context, r *Reader, owner string, p Paging, period Period) (wire.Page[T], error) {
 	list := wire.Page[T]{Items: []T{}}
-	limit, resume, err := p.start(h.Name())
+	limit, resume, err := p.start(h.name)
 	if err != nil {
 		return list, err
 	}
@@ -53,7 +55,7 @@ func (h history[E, T]) list(ctx context.Context, r *Reader, owner string, p Pagi
 					switch {
 					case page.CreatedAt >= period.To, resume != nil && resume.Number == int64(page.ID) && int64(i) > resume.Index:
 					case len(list.Items) == limit:
-						list.NextCursor = position{List: h.Name(), Number: int64(page.ID), Index: int64(i)}.cursor()
+						list.NextCursor = position{List: h.name, Number: int64(page.ID), Index: int64(i)}.cursor()
 						return nil
 					default:
 						list.Items = append(list.Items, h.resource(page.Entries[i], page.CreatedAt))
@@ -76,7 +78,7 @@ func (h history[E, T]) seek(q db.Querier, owner string, resume *position, to sho
 	var id int64
 	var err error
 	if to != math.MaxInt64 {
-		id, err = q.Int("select id from "+h.Name()+" where mark = ? and mark <> '' and created_at >= ? order by created_at limit 1", owner, int64(to))
+		id, err = q.Int("select id from "+h.Name()+" where indexed_owner = ? and indexed_owner <> '' and created_at >= ? order by created_at limit 1", owner, int64(to))
 	}
 	if id == 0 && err == nil {
 		id, err = q.Int(h.head, owner)

@@ -95,7 +95,7 @@ var likeEscaper = strings.NewReplacer("!", "!!", "%", "!%", "_", "!_")
 // containing finds every word in the folded id and name.
 func (f *filter) containing(search string) {
 	for word := range strings.FieldsSeq(shop.Fold(search)) {
-		f.add("folded like ? escape '!'", "%"+likeEscaper.Replace(word)+"%")
+		f.add("search_text like ? escape '!'", "%"+likeEscaper.Replace(word)+"%")
 	}
 }
 

@@ -50,7 +50,7 @@ func (c *catalogRun) key(it *item) string {
 }
 
 // plan decides what a row should do, and has the rules judge that.
-func (c *catalogRun) plan(v view, at shop.Moment, i int) {
+func (c *catalogRun) plan(v view, at shop.Env, i int) {
 	it := c.items[i]
 	c.items[i] = nil // so that a large file is held as items or as steps, and never as both
 	sku, key := v.SKU(it.sku), c.key(it)
@@ -134,7 +134,7 @@ func (c *catalogRun) planStock(it *item, sku *shop.SKU) (stock *wire.StockAdjust
 	switch mode := c.opts.Stock; {
 	case !it.stock.Sent, sku != nil && it.seen == it.stock:
 		return nil, true
-	case sku == nil, sku.Pages == 0: // it has never had a count
+	case sku == nil, !sku.EverCounted():
 		return set(new(int64)), true
 	case mode == AddStock && units != it.seen.Value:
 		return &wire.StockAdjustment{Delta: new(units - it.seen.Value), Reason: "import"}, true

@@ -53,7 +53,7 @@ func ImportPoints(ctx context.Context, e *engine.Engine, file io.Reader, opts Op
 	err = r.check(ctx, len(openings), func(v view, i int) {
 		v.Wallet(openings[i].member)
 		v.Receipt(openings[i].request().Key)
-	}, func(v view, at shop.Moment, i int) {
+	}, func(v view, at shop.Env, i int) {
 		if openings[i].isDue(v, at, report) {
 			due = append(due, openings[i])
 			report.credit(openings[i])
@@ -106,7 +106,7 @@ func readOpenings(t *table) (openings []opening) {
 	return slices.DeleteFunc(openings, func(o opening) bool { return repeated[o.member] })
 }
 
-func (o *opening) isDue(v view, at shop.Moment, report *Report) bool {
+func (o *opening) isDue(v view, at shop.Env, report *Report) bool {
 	request := o.request()
 	switch receipt := v.Receipt(request.Key); {
 	case receipt != nil && receipt.Fingerprint == o.points:

@@ -48,13 +48,13 @@ func (r *run) inChunks(stage string, total int, do func(from, to int) error) err
 }
 
 // check shows each of n rows the shop as it stands, without locking or changing anything.
-func (r *run) check(ctx context.Context, n int, needs func(view, int), look func(view, shop.Moment, int)) error {
+func (r *run) check(ctx context.Context, n int, needs func(view, int), look func(view, shop.Env, int)) error {
 	return r.inChunks("checking", n, func(from, to int) error {
 		return r.engine.Peek(ctx, func(v shop.View) {
 			for i := from; i < to; i++ {
 				needs(v.(view), i)
 			}
-		}, func(v shop.View, at shop.Moment) {
+		}, func(v shop.View, at shop.Env) {
 			for i := from; i < to; i++ {
 				look(v.(view), at, i)
 			}

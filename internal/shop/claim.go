@@ -57,7 +57,7 @@ func (c *ClaimCoupon) Needs(v View) {
 }
 
 // Decide implements Command.
-func (c *ClaimCoupon) Decide(v View, at Moment) (*Changes, *Refusal) {
+func (c *ClaimCoupon) Decide(v View, at Env) (*Changes, *Refusal) {
 	coupon := v.Coupon(c.Coupon)
 	if coupon == nil {
 		return nil, NotFound("coupon", c.code)
@@ -72,7 +72,7 @@ func (c *ClaimCoupon) Decide(v View, at Moment) (*Changes, *Refusal) {
 }
 
 // newClaim returns the claim that the member could be given now, with no version yet.
-func newClaim(v View, coupon *Coupon, member string, at Moment) (*Claim, *Refusal) {
+func newClaim(v View, coupon *Coupon, member string, at Env) (*Claim, *Refusal) {
 	holder := Holder{Coupon: coupon.Key, Member: member}
 	switch {
 	case coupon.Status != wire.Active:

@@ -16,7 +16,7 @@ type Command interface {
 	// Needs is called again once it is, so one row can lead to the next.
 	Needs(View)
 	// Decide never mutates the view, so a refusal needs no undo.
-	Decide(View, Moment) (*Changes, *Refusal)
+	Decide(View, Env) (*Changes, *Refusal)
 }
 
 // View is the rows as they stand. A row that does not exist is nil.
@@ -42,8 +42,8 @@ type View interface {
 	Reload()
 }
 
-// Moment is what a command may know of the world outside its rows.
-type Moment struct {
+// Env is what a command may know of the world outside its rows.
+type Env struct {
 	Now Time
 	// ID is the command's own, for whatever it creates.
 	ID ID

@@ -113,7 +113,7 @@ func NewEditCoupon(code string, edit Edit, fields wire.CouponFields) (*EditCoupo
 func (e *EditCoupon) Needs(v View) { v.Coupon(Fold(e.code)) }
 
 // Decide implements Command.
-func (e *EditCoupon) Decide(v View, _ Moment) (*Changes, *Refusal) {
+func (e *EditCoupon) Decide(v View, _ Env) (*Changes, *Refusal) {
 	old := v.Coupon(Fold(e.code))
 	coupon := changed(old)
 	found := target{kind: "coupon", id: e.code, exists: old != nil, revision: coupon.Revision}

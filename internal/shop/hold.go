@@ -73,7 +73,7 @@ func (c *ConfirmOrder) Needs(v View) {
 }
 
 // Decide implements Command.
-func (c *ConfirmOrder) Decide(v View, at Moment) (*Changes, *Refusal) {
+func (c *ConfirmOrder) Decide(v View, at Env) (*Changes, *Refusal) {
 	old, refusal := findOrder(v, c.id)
 	switch {
 	case refusal != nil:
@@ -104,7 +104,7 @@ func (c *ConfirmOrder) Decide(v View, at Moment) (*Changes, *Refusal) {
 }
 
 // reacquire takes everything again for an expired order, under the rules for a new one.
-func (c *Changes) reacquire(v View, order *Order, at Moment) (problems refusals) {
+func (c *Changes) reacquire(v View, order *Order, at Env) (problems refusals) {
 	demands := allDemands(order.Lines)
 	// Nothing is deleted, but a row that somebody else keeps locked looks absent.
 	problems.add(checkKnown(v, demands))
@@ -139,7 +139,7 @@ func NewExtendHold(id ID, r wire.ExtendRequest) (*ExtendHold, error) {
 func (e *ExtendHold) Needs(v View) { v.Order(e.id) }
 
 // Decide implements Command.
-func (e *ExtendHold) Decide(v View, at Moment) (*Changes, *Refusal) {
+func (e *ExtendHold) Decide(v View, at Env) (*Changes, *Refusal) {
 	old, refusal := findOrder(v, e.id)
 	if refusal != nil {
 		return nil, refusal

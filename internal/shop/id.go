@@ -54,8 +54,8 @@ type ID int64
 
 const serialBits = 11
 
-// IDsPerMoment is how many ids share one creation time.
-const IDsPerMoment = 1 << serialBits
+// IDsPerMicrosecond is how many ids share one creation time.
+const IDsPerMicrosecond = 1 << serialBits
 
 // FirstID returns the lowest id that can be created at t or later.
 func FirstID(t Time) ID {

@@ -35,7 +35,7 @@ func NewImportSKU(id string, how Edit, fields wire.SKUFields, productName string
 func (r *ImportSKU) Needs(v View) { r.edit.Needs(v) }
 
 // Decide implements Command.
-func (r *ImportSKU) Decide(v View, at Moment) (*Changes, *Refusal) {
+func (r *ImportSKU) Decide(v View, at Env) (*Changes, *Refusal) {
 	changes, refusal := r.edit.Decide(v, at)
 	if refusal != nil {
 		return nil, refusal

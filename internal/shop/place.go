@@ -16,7 +16,7 @@ func NewPlaceOrder(r wire.OrderRequest) (*PlaceOrder, error) {
 }
 
 // Decide implements Command.
-func (p *PlaceOrder) Decide(v View, at Moment) (*Changes, *Refusal) {
+func (p *PlaceOrder) Decide(v View, at Env) (*Changes, *Refusal) {
 	order, claim, problems := p.draft(v, at)
 	if len(problems) > 0 {
 		return nil, problems[0]
@@ -45,7 +45,7 @@ func NewQuoteOrder(r wire.OrderRequest) (*QuoteOrder, error) {
 }
 
 // Quote returns the totals, and every problem that would refuse the order.
-func (q *QuoteOrder) Quote(v View, at Moment) wire.Quote {
+func (q *QuoteOrder) Quote(v View, at Env) wire.Quote {
 	draft, _, problems := q.draft(v, at)
 	order := draft.Resource()
 	return wire.Quote{Totals: order.Totals, Lines: order.Lines, Problems: append([]*Refusal{}, problems...)}
@@ -73,7 +73,7 @@ func (r *refusals) add(refusal *Refusal) {
 }
 
 // draft prices the order as far as it can, and applies every rule that can refuse it.
-func (c *cart) draft(v View, at Moment) (order *Order, claim *Claim, problems refusals) {
+func (c *cart) draft(v View, at Env) (order *Order, claim *Claim, problems refusals) {
 	r := &c.Request
 	order = changed[Order](nil)
 	order.ID, order.Member, order.Reference, order.Metadata = at.ID, r.Member, r.Reference, string(r.Metadata)

@@ -93,7 +93,7 @@ func NewAdjustPoints(member string, r wire.PointsAdjustment) (*AdjustPoints, err
 func (a *AdjustPoints) Needs(v View) { v.Wallet(a.Member) }
 
 // Decide implements Command.
-func (a *AdjustPoints) Decide(v View, at Moment) (*Changes, *Refusal) {
+func (a *AdjustPoints) Decide(v View, at Env) (*Changes, *Refusal) {
 	changes := &Changes{Made: Ref{KindWallet, a.Member}}
 	entry := PointEntry{Cause: wire.ByAdjustment, Delta: a.Request.Delta, Reason: a.Request.Reason, Actor: at.Actor}
 	if refusal := changes.movePoints(v, a.Member, 0, entry); refusal != nil {

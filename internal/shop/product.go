@@ -55,7 +55,7 @@ func (e *EditProduct) Needs(v View) {
 }
 
 // Decide implements Command.
-func (e *EditProduct) Decide(v View, at Moment) (*Changes, *Refusal) {
+func (e *EditProduct) Decide(v View, at Env) (*Changes, *Refusal) {
 	old := v.Product(e.id)
 	product := changed(old)
 	found := target{kind: "product", id: e.id, exists: old != nil, revision: product.Revision}

@@ -54,6 +54,6 @@ type VoidKey struct{}
 func (VoidKey) Needs(View) {}
 
 // Decide implements Command.
-func (VoidKey) Decide(View, Moment) (*Changes, *Refusal) {
+func (VoidKey) Decide(View, Env) (*Changes, *Refusal) {
 	return &Changes{Made: Ref{Kind: KindVoid}}, nil
 }

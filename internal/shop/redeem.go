@@ -17,7 +17,7 @@ func needClaims(v View, holder Holder) {
 }
 
 // chooseClaim returns the claim for a new order. A quote without a member is priced as a new claim would be.
-func chooseClaim(v View, coupon *Coupon, member string, at Moment) (*Claim, *Refusal) {
+func chooseClaim(v View, coupon *Coupon, member string, at Env) (*Claim, *Refusal) {
 	if member == "" {
 		return newClaim(v, coupon, member, at)
 	}
@@ -26,7 +26,7 @@ func chooseClaim(v View, coupon *Coupon, member string, at Moment) (*Claim, *Ref
 
 // chooseClaimAgain returns the claim for an expired order. The order keeps its discount, so it takes
 // its own claim if it can, and otherwise none that would give less.
-func chooseClaimAgain(v View, order *Order, at Moment) (*Claim, *Refusal) {
+func chooseClaimAgain(v View, order *Order, at Env) (*Claim, *Refusal) {
 	coupon := v.Coupon(Fold(order.Coupon))
 	if coupon == nil {
 		return nil, unknownCoupon(order.Coupon)
@@ -48,7 +48,7 @@ func chooseClaimAgain(v View, order *Order, at Moment) (*Claim, *Refusal) {
 }
 
 // chooseAmong returns the valid claim that ends soonest, or else a new one if the coupon is claimed on order.
-func chooseAmong(v View, coupon *Coupon, member string, unused []*Claim, at Moment) (*Claim, *Refusal) {
+func chooseAmong(v View, coupon *Coupon, member string, unused []*Claim, at Env) (*Claim, *Refusal) {
 	if coupon.Status != wire.Active {
 		return nil, coupon.refuseStatus()
 	}

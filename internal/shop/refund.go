@@ -41,7 +41,7 @@ func (r *Refund) Resource() wire.Refund {
 
 // repay books the returns on the order, and works out their stored shares: points as points, and
 // money as money.
-func (o *Order) repay(returns []RefundLine, cause wire.Cause, reason string, at Moment) *Refund {
+func (o *Order) repay(returns []RefundLine, cause wire.Cause, reason string, at Env) *Refund {
 	refund := &Refund{ID: at.ID, Order: o.ID, Member: o.Member, Cause: cause, Reason: reason}
 	for _, r := range returns {
 		line := &o.Lines[r.Line-1]
@@ -98,7 +98,7 @@ func (r *RefundOrder) Needs(v View) {
 }
 
 // Decide implements Command.
-func (r *RefundOrder) Decide(v View, at Moment) (*Changes, *Refusal) {
+func (r *RefundOrder) Decide(v View, at Env) (*Changes, *Refusal) {
 	order, refusal := findOrder(v, r.id)
 	if refusal != nil {
 		return nil, refusal

@@ -55,7 +55,7 @@ func (r ReserveStock) Needs(v View) {
 }
 
 // Decide implements Command.
-func (r ReserveStock) Decide(v View, at Moment) (*Changes, *Refusal) {
+func (r ReserveStock) Decide(v View, at Env) (*Changes, *Refusal) {
 	saga, sku := changed(v.Saga(r.Key)), v.SKU(r.SKU)
 	switch {
 	case sku == nil, sku.Unlimited, slices.ContainsFunc(saga.Taken, func(t Taken) bool { return t.SKU == r.SKU }):
@@ -86,7 +86,7 @@ func (u UndoSaga) Needs(v View) {
 }
 
 // Decide implements Command.
-func (u UndoSaga) Decide(v View, at Moment) (*Changes, *Refusal) {
+func (u UndoSaga) Decide(v View, at Env) (*Changes, *Refusal) {
 	saga, changes := v.Saga(u.Key), &Changes{}
 	if saga == nil || u.IfAbandoned && !saga.Deadline.passed(at.Now) {
 		return changes, nil
@@ -113,7 +113,7 @@ func (f FinishSaga) Needs(v View) {
 }
 
 // Decide implements Command.
-func (f FinishSaga) Decide(v View, at Moment) (*Changes, *Refusal) {
+func (f FinishSaga) Decide(v View, at Env) (*Changes, *Refusal) {
 	undone, _ := UndoSaga{Key: f.Key}.Decide(v, at)
 	shelf := withSKUs{View: v, skus: map[string]*SKU{}}
 	for _, sku := range undone.SKUs {
@@ -159,7 +159,7 @@ func (w withSKUs) SKU(id string) *SKU {
 type Rehearsal struct{ Command }
 
 // Decide implements Command.
-func (r Rehearsal) Decide(v View, at Moment) (*Changes, *Refusal) {
+func (r Rehearsal) Decide(v View, at Env) (*Changes, *Refusal) {
 	if _, refusal := r.Command.Decide(v, at); refusal != nil {
 		return nil, refusal
 	}

@@ -43,6 +43,9 @@ func (s *SKU) Resource() wire.SKU {
 	}
 }
 
+// EverCounted reports whether the SKU's stock has ever been set or moved.
+func (s *SKU) EverCounted() bool { return s.Pages > 0 }
+
 // whyNotForSale returns "" for a SKU that can be ordered now.
 func (s *SKU) whyNotForSale(now Time) string {
 	switch {
@@ -104,7 +107,7 @@ func (e *EditSKU) product(old *SKU) string {
 }
 
 // Decide implements Command.
-func (e *EditSKU) Decide(v View, at Moment) (*Changes, *Refusal) {
+func (e *EditSKU) Decide(v View, at Env) (*Changes, *Refusal) {
 	old := v.SKU(e.id)
 	sku := changed(old)
 	found := target{kind: "SKU", id: e.id, exists: old != nil, revision: sku.Revision}

@@ -99,7 +99,7 @@ func NewAdjustStock(sku string, r wire.StockAdjustment) (*AdjustStock, error) {
 func (a *AdjustStock) Needs(v View) { v.SKU(a.SKU) }
 
 // Decide implements Command.
-func (a *AdjustStock) Decide(v View, at Moment) (*Changes, *Refusal) {
+func (a *AdjustStock) Decide(v View, at Env) (*Changes, *Refusal) {
 	sku := v.SKU(a.SKU)
 	if sku == nil {
 		return nil, NotFound("SKU", a.SKU)
@@ -107,7 +107,7 @@ func (a *AdjustStock) Decide(v View, at Moment) (*Changes, *Refusal) {
 	return a.adjust(sku, at)
 }
 
-func (a *AdjustStock) adjust(sku *SKU, at Moment) (*Changes, *Refusal) {
+func (a *AdjustStock) adjust(sku *SKU, at Env) (*Changes, *Refusal) {
 	r := a.Request
 	var delta int64
 	switch {

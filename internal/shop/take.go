@@ -40,7 +40,7 @@ func (r *refusals) checkStock(v View, order *Order, demands []demand, now Time) 
 
 // take gives an order that has passed every check its stock, coupon and points: on hold if the order
 // is held, and otherwise for good.
-func (c *Changes) take(v View, order *Order, demands []demand, claim *Claim, at Moment) *Refusal {
+func (c *Changes) take(v View, order *Order, demands []demand, claim *Claim, at Env) *Refusal {
 	demands = slices.Clone(demands)
 	var guarded map[string]bool
 	for i := range demands {

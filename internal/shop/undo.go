@@ -18,7 +18,7 @@ func (e EndOrder) Needs(v View) {
 }
 
 // Decide implements Command.
-func (e EndOrder) Decide(v View, at Moment) (*Changes, *Refusal) {
+func (e EndOrder) Decide(v View, at Env) (*Changes, *Refusal) {
 	order, refusal := findOrder(v, e.ID)
 	switch {
 	case refusal != nil:
@@ -58,7 +58,7 @@ func needUndo(v View, order *Order) {
 
 // giveBack is the one way that stock, points and a coupon return, for a release, an expiry, a
 // cancellation and a refund alike. It follows what the order recorded, never the catalog.
-func giveBack(v View, old *Order, returns []RefundLine, cause wire.Cause, reason string, at Moment) (*Changes, *Refusal) {
+func giveBack(v View, old *Order, returns []RefundLine, cause wire.Cause, reason string, at Env) (*Changes, *Refusal) {
 	order, changes := changedWithLines(old), &Changes{}
 	from, points, heldPoints := onHold, order.Points, order.Points
 	if old.Status != wire.Held {

@@ -83,9 +83,9 @@ func decode[T any](fields string) (value T) {
 	return value
 }
 
-func (w *world) moment() shop.Moment {
+func (w *world) moment() shop.Env {
 	w.serial++
-	return shop.Moment{Now: w.now, ID: shop.FirstID(w.now) + w.serial, Actor: "key_1"}
+	return shop.Env{Now: w.now, ID: shop.FirstID(w.now) + w.serial, Actor: "key_1"}
 }
 
 func do[C shop.Command, R any](build func(*world) (C, error), answer func(*shop.Changes) R) step {

@@ -29,13 +29,13 @@ type deltas[R any] struct {
 	counters []counter[R]
 	floors   []floor[R]
 	// add is the guarded update, and follow sets the rest of the state afterwards.
-	add, follow *db.Shape
+	add, follow *db.Template
 }
 
 func newDeltas[K comparable, R any](l layout[K, R]) deltas[R] {
 	d := deltas[R]{counters: append(slices.Clip(l.counters), counter[R]{"version", l.version}), floors: l.floors}
-	d.add = &db.Shape{Verb: db.Update, Table: l.name, By: l.key.Fields(), Guarded: true}
-	d.follow = &db.Shape{Verb: db.Update, Table: l.name, Fields: l.state.Fields(), By: l.key.Fields()}
+	d.add = &db.Template{Verb: db.Update, Table: l.name, By: l.key.Fields(), MustMatch: true}
+	d.follow = &db.Template{Verb: db.Update, Table: l.name, Fields: l.state.Fields(), By: l.key.Fields()}
 	for _, c := range d.counters {
 		d.add.Fields = append(d.add.Fields, db.Field{Name: c.name, Adds: true})
 	}
@@ -116,11 +116,11 @@ func (t *Table[K, R]) move(m *move, rows, drafted *workset.Rows[K, R]) {
 	for _, f := range t.deltas.floors {
 		values = append(values, differences(f.value, after, before))
 	}
-	m.updates = append(m.updates, db.Statement{Shape: t.deltas.add, Values: values})
+	m.updates = append(m.updates, db.Statement{Template: t.deltas.add, Values: values})
 
 	counters, width := make([]int64, len(keys)*len(t.deltas.counters)), len(t.deltas.counters)
 	m.counters[t.name] = counters
-	m.reads = append(m.reads, db.Statement{Shape: t.read, Values: t.keys.vectors(keys), Each: func(from db.Row) error {
+	m.reads = append(m.reads, db.Statement{Template: t.read, Values: t.keys.vectors(keys), Each: func(from db.Row) error {
 		row, err := t.Columns.Decode(from)
 		if err != nil {
 			return err
@@ -150,6 +150,6 @@ func (t *Table[K, R]) follow(w *writes, rows []*R, moved []int64) {
 		w.err = cmp.Or(w.err, fmt.Errorf("%w: the rows of %s called for other deltas than were drafted", db.ErrConflict, t.name))
 	}
 	if t.state != nil {
-		w.updates = append(w.updates, db.Statement{Shape: t.deltas.follow, Values: slices.Concat(encode(w, t.state, rows), encode(w, t.key, rows))})
+		w.updates = append(w.updates, db.Statement{Template: t.deltas.follow, Values: slices.Concat(encode(w, t.state, rows), encode(w, t.key, rows))})
 	}
 }

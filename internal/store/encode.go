@@ -42,7 +42,7 @@ func encode[R any](w *writes, columns db.Columns[R], rows []*R) []db.Vector {
 
 // Encode returns the statements that write the set's changes, with their history, events and idempotency keys.
 func Encode(set *workset.Set, now shop.Time, opts EncodeOptions) ([]db.Statement, error) {
-	w := &writes{checkVersions: opts.CheckVersions, now: now, lastID: shop.FirstID(now) + BundleSize*rand.N[shop.ID](shop.IDsPerMoment/BundleSize)}
+	w := &writes{checkVersions: opts.CheckVersions, now: now, lastID: shop.FirstID(now) + BundleSize*rand.N[shop.ID](shop.IDsPerMicrosecond/BundleSize)}
 	if opts.Moved != nil {
 		w.moved = opts.Moved.counters
 	}

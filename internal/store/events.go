@@ -17,13 +17,13 @@ import (
 const parcelBytes = 256 << 10
 
 var (
-	insertParcels = &db.Shape{
+	insertParcels = &db.Template{
 		Verb: db.Insert, Table: "outbox",
 		Fields: []db.Field{{Name: "id"}, {Name: "created_at"}, {Name: "size"}, {Name: "events", IsText: true}},
 	}
-	insertUnnumbered = &db.Shape{
-		Verb: db.Insert, Table: "unnumbered",
-		Fields: []db.Field{{Name: "parcel"}, {Name: "created_at"}, {Name: "size"}, {Name: "bytes"}},
+	insertUnnumbered = &db.Template{
+		Verb: db.Insert, Table: "pending_events",
+		Fields: []db.Field{{Name: "outbox_id"}, {Name: "created_at"}, {Name: "size"}, {Name: "bytes"}},
 	}
 )
 
@@ -62,6 +62,6 @@ func addEvents(w *writes, events []*shop.Event) {
 		}
 	}
 	w.inserts = append(w.inserts,
-		db.Statement{Shape: insertParcels, Values: []db.Vector{{Ints: ids}, {Ints: times}, {Ints: sizes}, {Texts: parcels}}},
-		db.Statement{Shape: insertUnnumbered, Values: []db.Vector{{Ints: ids}, {Ints: times}, {Ints: sizes}, {Ints: lengths}}})
+		db.Statement{Template: insertParcels, Values: []db.Vector{{Ints: ids}, {Ints: times}, {Ints: sizes}, {Texts: parcels}}},
+		db.Statement{Template: insertUnnumbered, Values: []db.Vector{{Ints: ids}, {Ints: times}, {Ints: sizes}, {Ints: lengths}}})
 }

@@ -54,12 +54,12 @@ var likeCounts = newTable(layout[string, likeCount]{
 	state: db.Columns[likeCount]{db.Int("likes", func(c *likeCount) *int64 { return &c.likes })},
 })
 
-var freeLikeCounts = &db.Shape{Table: likeCounts.name, Fields: likeCounts.lock.Fields, By: likeCounts.lock.By, Lock: db.SkipLocked}
+var freeLikeCounts = &db.Template{Table: likeCounts.name, Fields: likeCounts.lock.Fields, By: likeCounts.lock.By, Lock: db.SkipLocked}
 
 // SetLikes makes the changes in their order, in one transaction outside the cycle. It returns the
 // product's likes after each. A product's count is locked, and guards its likes.
 func SetLikes(ctx context.Context, database *db.DB, changes []LikeChange) (after []int64, err error) {
-	set := func(lock *db.Shape) error {
+	set := func(lock *db.Template) error {
 		return db.Retry(func() error {
 			return database.Batch(ctx, db.BatchOptions{LockWait: db.SharedLockWait}, func(batch db.Batch) error {
 				l, err := loadLikes(batch, changes, lock)
@@ -85,7 +85,7 @@ type liking struct {
 	storedLikes, likes   map[Like]bool
 }
 
-func loadLikes(batch db.Batch, changes []LikeChange, lock *db.Shape) (*liking, error) {
+func loadLikes(batch db.Batch, changes []LikeChange, lock *db.Template) (*liking, error) {
 	l := &liking{storedCounts: map[string]int64{}, counts: map[string]int64{}, storedLikes: map[Like]bool{}}
 	products := map[string]bool{}
 	for _, change := range changes {
@@ -93,10 +93,10 @@ func loadLikes(batch db.Batch, changes []LikeChange, lock *db.Shape) (*liking, e
 	}
 	ids := textKeys.sorted(slices.Collect(maps.Keys(products)))
 	err := batch.Send(
-		db.Statement{Shape: Products.readStamps, Values: ids, Each: decoding(Products.stamp, func(p *shop.Product) { l.counts[p.ID] = 0 })},
-		db.Statement{Shape: likeCounts.read, Values: ids, Each: decoding(likeCounts.Columns, func(c *likeCount) { l.storedCounts[c.product] = LikesLocked })},
-		db.Statement{Shape: lock, Values: ids, Each: decoding(likeCounts.Columns, func(c *likeCount) { l.storedCounts[c.product] = c.likes })},
-		db.Statement{Shape: likes.read, Values: likeKeys.sorted(slices.Collect(maps.Keys(l.storedLikes))), Each: func(row db.Row) error {
+		db.Statement{Template: Products.readStamps, Values: ids, Each: decoding(Products.stamp, func(p *shop.Product) { l.counts[p.ID] = 0 })},
+		db.Statement{Template: likeCounts.read, Values: ids, Each: decoding(likeCounts.Columns, func(c *likeCount) { l.storedCounts[c.product] = LikesLocked })},
+		db.Statement{Template: lock, Values: ids, Each: decoding(likeCounts.Columns, func(c *likeCount) { l.storedCounts[c.product] = c.likes })},
+		db.Statement{Template: likes.read, Values: likeKeys.sorted(slices.Collect(maps.Keys(l.storedLikes))), Each: func(row db.Row) error {
 			like := Like{Member: row.Text(0), Product: row.Text(1)}
 			if _, counted := l.storedCounts[like.Product]; !counted {
 				return fmt.Errorf("%w: the first like of a product came meanwhile", db.ErrConflict)

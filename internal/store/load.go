@@ -63,7 +63,7 @@ func Load(batch db.Batch, set *workset.Set, opts LoadOptions, needs func()) (sho
 }
 
 func readClock(now *shop.Time) db.Statement {
-	return db.Statement{Shape: db.Clock, Each: func(row db.Row) error {
+	return db.Statement{Template: db.Clock, Each: func(row db.Row) error {
 		micros, err := db.ReadClock(row)
 		*now = shop.Time(micros)
 		return err
@@ -91,7 +91,7 @@ func loadOrders(set *workset.Set, lock bool, stuck *Stuck) []db.Statement {
 	return round
 }
 
-var skusOfProducts = &db.Shape{
+var skusOfProducts = &db.Template{
 	Verb: db.Select, Table: "skus",
 	Fields: []db.Field{{Name: "product", IsText: true}, {Name: "sku", IsText: true}},
 	By:     []db.Field{{Name: "product", IsText: true}},
@@ -102,13 +102,13 @@ func loadSKULists(to []db.Statement, set *workset.Set) []db.Statement {
 	if len(products) == 0 {
 		return to
 	}
-	return append(to, db.Statement{Shape: skusOfProducts, Values: textKeys.sorted(products), Each: func(row db.Row) error {
+	return append(to, db.Statement{Template: skusOfProducts, Values: textKeys.sorted(products), Each: func(row db.Row) error {
 		set.ProductSKUs.Add(row.Text(0), row.Text(1))
 		return nil
 	}})
 }
 
-var unusedClaims = &db.Shape{
+var unusedClaims = &db.Template{
 	Verb: db.Select, Table: "claims", Fields: Claims.Columns.Fields(), By: holderColumns.Fields(), Filter: "order_id = 0",
 }
 
@@ -117,7 +117,7 @@ func loadUnusedClaims(to []db.Statement, set *workset.Set) []db.Statement {
 	if len(holders) == 0 {
 		return to
 	}
-	return append(to, db.Statement{Shape: unusedClaims, Values: holderKeys.sorted(holders), Each: decoding(Claims.Columns, func(claim *shop.Claim) {
+	return append(to, db.Statement{Template: unusedClaims, Values: holderKeys.sorted(holders), Each: decoding(Claims.Columns, func(claim *shop.Claim) {
 		set.Claims.Fill(claim.ID, claim)
 		set.HolderClaims.Add(claim.Holder, claim.ID)
 	})})
@@ -130,8 +130,8 @@ var (
 
 // ordersOfMembers selects orders that are held or were confirmed. "id + 0" keeps the planner off the
 // primary key, whose range has every member's orders.
-func ordersOfMembers(filter string) *db.Shape {
-	return &db.Shape{
+func ordersOfMembers(filter string) *db.Template {
+	return &db.Template{
 		Verb: db.Select, Table: "orders", Fields: Orders.Columns.Fields(),
 		By:     []db.Field{{Name: "member_id", IsText: true}},
 		Filter: filter + " and (status = 'held' or confirmed_at <> 0)",
@@ -144,10 +144,10 @@ func loadPurchases(to []db.Statement, set *workset.Set) []db.Statement {
 		return to
 	}
 	values, add := textKeys.sorted(members), decoding(Orders.Columns, set.Bought.Add)
-	to = append(to, db.Statement{Shape: limitedOrders, Values: values, Params: []int64{int64(shop.FirstID(window.Since))}, Each: add})
+	to = append(to, db.Statement{Template: limitedOrders, Values: values, Params: []int64{int64(shop.FirstID(window.Since))}, Each: add})
 	if window.UnmarkedUntil != 0 {
 		ids := []int64{int64(shop.FirstID(window.UnmarkedSince)), int64(shop.FirstID(window.UnmarkedUntil + 1))}
-		to = append(to, db.Statement{Shape: unmarkedOrders, Values: values, Params: ids, Each: add})
+		to = append(to, db.Statement{Template: unmarkedOrders, Values: values, Params: ids, Each: add})
 	}
 	return to
 }

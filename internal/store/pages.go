@@ -70,8 +70,8 @@ type History[E any] struct {
 
 // The histories of stock and of points.
 var (
-	StockPages = newHistory[shop.Movement]("stock_pages")
-	PointPages = newHistory[shop.PointEntry]("point_pages")
+	StockPages = newHistory[shop.Movement]("stock_history")
+	PointPages = newHistory[shop.PointEntry]("point_history")
 )
 
 func newHistory[E any](name string) History[E] {
@@ -80,7 +80,7 @@ func newHistory[E any](name string) History[E] {
 		key: db.Columns[Bundle[E]]{db.Int("id", func(b *Bundle[E]) *shop.ID { return &b.ID })},
 		terms: db.Columns[Bundle[E]]{
 			db.Int("created_at", func(b *Bundle[E]) *shop.Time { return &b.CreatedAt }),
-			db.Text("mark", func(b *Bundle[E]) *string { return &b.Mark }),
+			db.Text("indexed_owner", func(b *Bundle[E]) *string { return &b.Mark }),
 			db.JSON("owners", func(b *Bundle[E]) *[]string { return &b.Owners }),
 			db.JSON("previous", func(b *Bundle[E]) *[]shop.ID { return &b.Previous }),
 			db.JSON("sizes", func(b *Bundle[E]) *[]int { return &b.Sizes }),

@@ -21,7 +21,7 @@ var sagas = newTable(layout[string, shop.Saga]{
 
 func findSagas(keys []string, found func(key string)) db.Statement {
 	slices.Sort(keys)
-	return db.Statement{Shape: sagas.readStamps, Values: textKeys.vectors(slices.Compact(keys)), Each: func(row db.Row) error {
+	return db.Statement{Template: sagas.readStamps, Values: textKeys.vectors(slices.Compact(keys)), Each: func(row db.Row) error {
 		found(row.Text(0))
 		return nil
 	}}

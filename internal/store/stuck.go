@@ -69,12 +69,12 @@ func (t *Table[K, R]) probe(round *[]db.Statement, known versions[K], suspects [
 	}
 	stuck, values := versions[K]{}, t.keys.sorted(keys)
 	*round = append(*round,
-		db.Statement{Shape: t.readStamps, Values: values, Each: decoding(t.stamp, func(row *R) {
+		db.Statement{Template: t.readStamps, Values: values, Each: decoding(t.stamp, func(row *R) {
 			if was, isKnown := known[t.keyOf(row)]; !isKnown || was == *t.version(row) {
 				stuck[t.keyOf(row)] = *t.version(row)
 			}
 		})},
-		db.Statement{Shape: t.tryLock, Values: values, Each: decoding(t.stamp, func(row *R) { delete(stuck, t.keyOf(row)) })},
+		db.Statement{Template: t.tryLock, Values: values, Each: decoding(t.stamp, func(row *R) { delete(stuck, t.keyOf(row)) })},
 	)
 	return stuck
 }

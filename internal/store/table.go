@@ -42,10 +42,10 @@ type Table[K comparable, R any] struct {
 	Columns db.Columns[R]
 	Select  string
 
-	read, lock, insert, insertContested, remove *db.Shape
+	read, lock, insert, insertContested, remove *db.Template
 	// stamp is a row's key, version and counters. A counter that is mended by hand raises no version.
 	stamp, all                           db.Columns[R]
-	readStamps, tryLock                  *db.Shape
+	readStamps, tryLock                  *db.Template
 	updateState, updateAll, checkVersion update[K, R]
 	deltas                               deltas[R]
 }
@@ -53,15 +53,15 @@ type Table[K comparable, R any] struct {
 // update sets some columns of rows that are locked, or of rows whose version is as it was read.
 type update[K comparable, R any] struct {
 	columns         db.Columns[R]
-	locked, guarded *db.Shape
+	locked, guarded *db.Template
 }
 
 func (u update[K, R]) statement(w *writes, t *Table[K, R], before, after []*R) db.Statement {
-	shape, by := u.locked, t.key
+	template, by := u.locked, t.key
 	if w.checkVersions {
-		shape, by = u.guarded, t.stamp
+		template, by = u.guarded, t.stamp
 	}
-	return db.Statement{Shape: shape, Values: slices.Concat(encode(w, u.columns, after), encode(w, by, before))}
+	return db.Statement{Template: template, Values: slices.Concat(encode(w, u.columns, after), encode(w, by, before))}
 }
 
 func newTable[K comparable, R any](l layout[K, R]) *Table[K, R] {
@@ -79,21 +79,21 @@ func newTable[K comparable, R any](l layout[K, R]) *Table[K, R] {
 	t.Columns = t.all.Readable()
 	t.Select = "select " + t.Columns.Names() + " from " + t.name
 
-	selecting := func(columns db.Columns[R], lock db.Lock) *db.Shape {
-		return &db.Shape{Verb: db.Select, Table: t.name, Fields: columns.Fields(), By: t.key.Fields(), Lock: lock}
+	selecting := func(columns db.Columns[R], lock db.Lock) *db.Template {
+		return &db.Template{Verb: db.Select, Table: t.name, Fields: columns.Fields(), By: t.key.Fields(), Lock: lock}
 	}
 	updating := func(columns db.Columns[R]) update[K, R] {
 		return update[K, R]{
 			columns: columns,
-			locked:  &db.Shape{Verb: db.Update, Table: t.name, Fields: columns.Fields(), By: t.key.Fields()},
-			guarded: &db.Shape{Verb: db.Update, Table: t.name, Fields: columns.Fields(), By: t.stamp.Fields(), Guarded: true},
+			locked:  &db.Template{Verb: db.Update, Table: t.name, Fields: columns.Fields(), By: t.key.Fields()},
+			guarded: &db.Template{Verb: db.Update, Table: t.name, Fields: columns.Fields(), By: t.stamp.Fields(), MustMatch: true},
 		}
 	}
 	t.read, t.lock = selecting(t.Columns, db.NoLock), selecting(t.Columns, db.WaitLock)
 	t.readStamps, t.tryLock = selecting(t.stamp, db.NoLock), selecting(t.stamp, db.SkipLocked)
-	t.insert = &db.Shape{Verb: db.Insert, Table: t.name, Fields: t.all.Fields()}
-	t.insertContested = &db.Shape{Verb: db.Insert, Table: t.name, Fields: t.all.Fields(), Contested: t.key.Fields()}
-	t.remove = &db.Shape{Verb: db.Delete, Table: t.name, By: t.key.Fields()}
+	t.insert = &db.Template{Verb: db.Insert, Table: t.name, Fields: t.all.Fields()}
+	t.insertContested = &db.Template{Verb: db.Insert, Table: t.name, Fields: t.all.Fields(), Contested: t.key.Fields()}
+	t.remove = &db.Template{Verb: db.Delete, Table: t.name, By: t.key.Fields()}
 	t.updateState, t.updateAll, t.checkVersion = updating(changing), updating(slices.Concat(l.terms, changing)), updating(slices.Concat(counters, version))
 	return t
 }
@@ -121,12 +121,12 @@ func (t *Table[K, R]) load(to []db.Statement, rows *workset.Rows[K, R], lock boo
 	if len(keys) == 0 {
 		return to
 	}
-	shape := t.read
+	template := t.read
 	if lock {
-		shape = t.lock
+		template = t.lock
 	}
 	fill := decoding(t.Columns, func(row *R) { rows.Fill(t.keyOf(row), row) })
-	return append(to, db.Statement{Shape: shape, Values: t.keys.sorted(keys), Each: fill})
+	return append(to, db.Statement{Template: template, Values: t.keys.sorted(keys), Each: fill})
 }
 
 // write adds the statements for the rows that changed.
@@ -165,7 +165,7 @@ func (t *Table[K, R]) write(w *writes, rows *workset.Rows[K, R]) {
 // drop adds the delete of rows.
 func (t *Table[K, R]) drop(w *writes, rows []*R) {
 	if len(rows) > 0 {
-		w.updates = append(w.updates, db.Statement{Shape: t.remove, Values: encode(w, t.key, t.inOrder(rows))})
+		w.updates = append(w.updates, db.Statement{Template: t.remove, Values: encode(w, t.key, t.inOrder(rows))})
 	}
 }
 
@@ -179,9 +179,9 @@ func (t *Table[K, R]) add(w *writes, rows []*R) {
 	if len(rows) == 0 {
 		return
 	}
-	shape := t.insert
+	template := t.insert
 	if t.named && (w.checkVersions || !t.dependent) {
-		shape = t.insertContested
+		template = t.insertContested
 	}
-	w.inserts = append(w.inserts, db.Statement{Shape: shape, Values: encode(w, t.all, t.inOrder(rows))})
+	w.inserts = append(w.inserts, db.Statement{Template: template, Values: encode(w, t.all, t.inOrder(rows))})
 }

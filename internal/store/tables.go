@@ -116,7 +116,7 @@ var SKUs = newTable(layout[string, shop.SKU]{
 	terms: slices.Concat(
 		db.Columns[shop.SKU]{
 			db.Text("name", func(s *shop.SKU) *string { return &s.Name }),
-			db.Derived("folded", func(s *shop.SKU) string { return searchable(s.ID, s.Name) }),
+			db.Derived("search_text", func(s *shop.SKU) string { return searchable(s.ID, s.Name) }),
 			db.Text("product", func(s *shop.SKU) *string { return &s.Product }),
 			db.Int("price", func(s *shop.SKU) *int64 { return &s.Price }),
 			db.Text("status", func(s *shop.SKU) *wire.Status { return &s.Status }),
@@ -149,7 +149,7 @@ var Products = newTable(layout[string, shop.Product]{
 	terms: append(
 		db.Within("", func(p *shop.Product) *shop.ProductRules { return &p.ProductRules }, productRuleColumns),
 		db.Text("name", func(p *shop.Product) *string { return &p.Name }),
-		db.Derived("folded", func(p *shop.Product) string { return searchable(p.ID, p.Name) }),
+		db.Derived("search_text", func(p *shop.Product) string { return searchable(p.ID, p.Name) }),
 		db.Int("revision", func(p *shop.Product) *int64 { return &p.Revision }),
 	),
 	edited:  func(old, p *shop.Product) bool { return old.Revision != p.Revision },
@@ -178,7 +178,7 @@ var Claims = newTable(layout[shop.ID, shop.Claim]{
 })
 
 var tallies = newTable(layout[shop.Holder, shop.Tally]{
-	name: "tallies", named: true, keys: holderKeys, keyOf: func(t *shop.Tally) shop.Holder { return t.Holder },
+	name: "claim_counts", named: true, keys: holderKeys, keyOf: func(t *shop.Tally) shop.Holder { return t.Holder },
 	key:       db.Within("", func(t *shop.Tally) *shop.Holder { return &t.Holder }, holderColumns),
 	state:     db.Columns[shop.Tally]{db.Int("claims", func(t *shop.Tally) *int64 { return &t.Claims })},
 	version:   func(t *shop.Tally) *int64 { return &t.Version },
@@ -201,7 +201,7 @@ var Refunds = newTable(layout[shop.ID, shop.Refund]{
 })
 
 var receipts = newTable(layout[string, shop.Receipt]{
-	name: "receipts", keys: textKeys, keyOf: func(r *shop.Receipt) string { return r.Key },
+	name: "idempotency_keys", keys: textKeys, keyOf: func(r *shop.Receipt) string { return r.Key },
 	key: db.Columns[shop.Receipt]{db.Text("idempotency_key", func(r *shop.Receipt) *string { return &r.Key })},
 	terms: db.Columns[shop.Receipt]{
 		db.Int("fingerprint", func(r *shop.Receipt) *int64 { return &r.Fingerprint }),

@@ -27,7 +27,7 @@ func (t *Table[K, R]) recheck(to []db.Statement, rows *workset.Rows[K, R]) []db.
 	if len(keys) == 0 {
 		return to
 	}
-	return append(to, db.Statement{Shape: t.readStamps, Values: t.keys.sorted(keys), Each: func(from db.Row) error {
+	return append(to, db.Statement{Template: t.readStamps, Values: t.keys.sorted(keys), Each: func(from db.Row) error {
 		row, err := t.stamp.Decode(from)
 		if err != nil {
 			return err
@@ -48,5 +48,5 @@ func (t *Table[K, R]) found(rows *workset.Rows[K, R]) []K {
 
 // LockSKU locks one row ahead of Load, outside the global order. Only a wrong design has a use for it.
 func LockSKU(batch db.Batch, id string) error {
-	return batch.Send(db.Statement{Shape: SKUs.lock, Values: textKeys.sorted([]string{id}), Each: func(db.Row) error { return nil }})
+	return batch.Send(db.Statement{Template: SKUs.lock, Values: textKeys.sorted([]string{id}), Each: func(db.Row) error { return nil }})
 }

@@ -42,7 +42,7 @@ func (s *sender) exchange(ctx context.Context, mayTake bool) error {
 		}
 		was = rows.hook.status
 		if renew {
-			if err := rows.hold(slices.Collect(maps.Keys(s.held)), "holder = ?", s.holder); err != nil {
+			if err := rows.hold(slices.Collect(maps.Keys(s.held)), "leased_by = ?", s.holder); err != nil {
 				return err
 			}
 		}

@@ -90,7 +90,7 @@ func (r *Registry) Deliveries(ctx context.Context, id string, status wire.Delive
 // had stopped goes on from where it was, or from the oldest event that is kept.
 func (r *Registry) Replay(ctx context.Context, id string, body wire.ReplayRequest) (result wire.ReplayResult, err error) {
 	err = r.change(ctx, id, func(q db.Querier, h *hook, now shop.Time, ends outbox.Ends) (err error) {
-		statement := "update deliveries set due_at = ?, first_failed_at = 0, holder = 0 where webhook = ? and attempts > 0"
+		statement := "update deliveries set due_at = ?, first_failed_at = 0, leased_by = 0 where webhook = ? and attempts > 0"
 		args := []any{int64(now), int64(h.id)}
 		if body.Seq != nil {
 			statement, args = statement+" and seq = ?", append(args, *body.Seq)

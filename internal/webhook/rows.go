@@ -32,7 +32,7 @@ func (r senderRows) hold(seqs []int64, condition string, arg int64) error {
 		return nil
 	}
 	among, args := r.among(seqs, r.holder, int64(r.now+micros(lease)), arg)
-	_, err := r.q.Exec("update deliveries set holder = ?, due_at = ? where "+condition+" and "+among, args...)
+	_, err := r.q.Exec("update deliveries set leased_by = ?, due_at = ? where "+condition+" and "+among, args...)
 	return err
 }
 
@@ -88,7 +88,7 @@ func (r senderRows) stillHeld(attempts []*attempt) (map[int64]bool, error) {
 	return mine, r.q.Each(func(row db.Row) error {
 		mine[row.Int(0)] = true
 		return nil
-	}, "select seq from deliveries where holder = ? and "+among, args...)
+	}, "select seq from deliveries where leased_by = ? and "+among, args...)
 }
 
 func (r senderRows) insert(deliveries []delivery, holder int64) error {
@@ -100,7 +100,7 @@ func (r senderRows) insert(deliveries []delivery, holder int64) error {
 				d.attempts, int64(d.firstFailedAt), int64(d.lastFailedAt), d.lastStatus, d.lastError)
 		}
 		rows := strings.Repeat(", ("+db.Marks(len(args)/len(chunk))+")", len(chunk))[1:]
-		if _, err := r.q.Exec("insert into deliveries (webhook, holder, "+deliveryColumns.Names()+") values"+rows, args...); err != nil {
+		if _, err := r.q.Exec("insert into deliveries (webhook, leased_by, "+deliveryColumns.Names()+") values"+rows, args...); err != nil {
 			return err
 		}
 	}

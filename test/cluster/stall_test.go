@@ -26,8 +26,8 @@ func TestAStall(t *testing.T) {
 			tests.Go(func() { t.Run(string(engine)+"/"+name, func(t *testing.T) { test(t, dbtest.New(t, engine)) }) })
 		}
 		run("locked-row", testLockedRow)
-		for _, moment := range []dbtest.Moment{dbtest.BeforeSending, dbtest.WhileSending} {
-			run("frozen-"+string(moment), func(t *testing.T, location string) { testFrozenInstance(t, location, moment) })
+		for _, point := range []dbtest.FreezePoint{dbtest.BeforeSending, dbtest.WhileSending} {
+			run("frozen-"+string(point), func(t *testing.T, location string) { testFrozenInstance(t, location, point) })
 		}
 	}
 }
@@ -70,13 +70,13 @@ func testLockedRow(t *testing.T, location string) {
 	c.WantStock("stuck", 99, 0, 1)
 }
 
-func testFrozenInstance(t *testing.T, location string, moment dbtest.Moment) {
+func testFrozenInstance(t *testing.T, location string, point dbtest.FreezePoint) {
 	// The reference first goes to the database with the writes, when the SKU is locked.
 	const marker = "freeze-here"
 	order := func(c *apitest.Client) *apitest.Answer {
 		return c.Keyed("frozen").Buy("m", "stuck", 1, `"reference": "`+marker+`"`)
 	}
-	c, freezer := openShop(t, location), dbtest.StartFreezer(t, location, moment, marker)
+	c, freezer := openShop(t, location), dbtest.StartFreezer(t, location, point, marker)
 	frozen := binary.Serve(t, freezer.URL)
 	lost := make(chan *apitest.Answer, 1)
 	go func() { lost <- order(apitest.New(t, frozen.URL)) }()

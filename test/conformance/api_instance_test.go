@@ -33,8 +33,8 @@ func writeCounters(t *testing.T, database *db.DB) (sums []int64) {
 	t.Helper()
 	err := database.Snapshot(t.Context(), func(q db.Querier) error {
 		for _, from := range []string{
-			"count(*) from receipts", "count(*) from orders", "count(*) from claims", "count(*) from tallies", "count(*) from likes",
-			"count(*) from profiles", "count(*) from stock_pages", "count(*) from point_pages",
+			"count(*) from idempotency_keys", "count(*) from orders", "count(*) from claims", "count(*) from claim_counts", "count(*) from likes",
+			"count(*) from profiles", "count(*) from stock_history", "count(*) from point_history",
 			"sum(version) from skus", "sum(version) from products", "sum(version) from wallets", "sum(version) from coupons",
 		} {
 			sum, err := q.Int("select " + from)

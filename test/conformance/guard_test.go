@@ -18,7 +18,7 @@ var slowWrites = []string{
 	`create trigger pause before update on wallets execute function pause()`,
 	`create trigger pause before update on coupons execute function pause()`,
 	`create trigger pause before update on skus execute function pause()`,
-	`create trigger pause before insert on receipts execute function pause()`,
+	`create trigger pause before insert on idempotency_keys execute function pause()`,
 }
 
 // verdict takes a case's failures in place of the test.
@@ -37,7 +37,7 @@ func TestRacesFailWithoutAGuard(t *testing.T) {
 	unguarded := engine.Pessimistic
 	unguarded.Name, unguarded.Guard = "unguarded", engine.Guard{}
 	d := cell{[2]engine.Strategy{unguarded, unguarded}, db.DefaultConnections}.deploy(t, dbtest.New(t, db.PostgreSQL))
-	execute(t, d.database, "alter table receipts drop constraint receipts_pkey")
+	execute(t, d.database, "alter table idempotency_keys drop constraint receipts_pkey")
 	for _, statement := range slowWrites {
 		execute(t, d.database, statement)
 	}

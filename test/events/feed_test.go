@@ -105,7 +105,7 @@ func insertEvents(q db.Querier, id string, firstParcel, n int) error {
 	}
 	_, err := q.Exec("insert into outbox (id, created_at, size, events) values " + strings.Join(parcels, ", "))
 	if err == nil {
-		_, err = q.Exec("insert into unnumbered (parcel, created_at, size, bytes) values " + strings.Join(places, ", "))
+		_, err = q.Exec("insert into pending_events (outbox_id, created_at, size, bytes) values " + strings.Join(places, ", "))
 	}
 	return err
 }
@@ -211,7 +211,7 @@ func TestAnIdleInstanceCommitsNothing(t *testing.T) {
 	s.webhook(listen(t, nil).URL)
 	s.order()
 	eventually(t, "all is delivered", func() bool {
-		return s.count("select count(*) from nats_relay where published_seq = 1 and held_until <= $NOW") == 1 &&
+		return s.count("select count(*) from nats_relay where published_seq = 1 and leased_until <= $NOW") == 1 &&
 			s.count("select taken_seq - (select count(*) from deliveries) from webhooks") == 1
 	})
 

@@ -52,7 +52,7 @@ func TestTwoInstancesPublishTheFeedOnceAndInOrder(t *testing.T) {
 		// An instance dies after publishing, and before it has recorded that.
 		one.Close()
 		two.Close()
-		open(t, location).exec("update nats_relay set published_seq = 10, holder = 7, held_until = $NOW + 300000")
+		open(t, location).exec("update nats_relay set published_seq = 10, leased_by = 7, leased_until = $NOW + 300000")
 		heir := linked(t, location, nats)
 		heir.order()
 		checkPublished(heir, nats)
@@ -150,7 +150,7 @@ func TestAQueuedOrderIsMadeOnceThroughRedeliveryAndABrokerRestart(t *testing.T) 
 		nats.kill()
 
 		heir := linked(t, location, nats)
-		heir.exec("update nats_relay set held_until = 0") // the lease passes
+		heir.exec("update nats_relay set leased_until = 0") // the lease passes
 		nats.start()
 		equal(t, "requests that were not acknowledged", nats.size("STOCKADE_REQUESTS"), orders)
 		nats.declare("results", jetstream.StreamConfig{})

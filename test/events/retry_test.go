@@ -131,7 +131,7 @@ func TestADeadReceiversBacklogStaysInTheFeed(t *testing.T) {
 	hook := s.webhook(r.URL)
 	s.orders(events)
 	eventually(t, "it is paused and at rest", func() bool {
-		return s.count("select count(*) from webhooks where paused_until > $NOW and not exists (select 1 from deliveries where holder <> 0)") == 1
+		return s.count("select count(*) from webhooks where paused_until > $NOW and not exists (select 1 from deliveries where leased_by <> 0)") == 1
 	})
 	if backlog := s.hook(hook).Backlog; backlog < events/2 {
 		t.Errorf("only %d of %d events were left in the feed", backlog, events)
@@ -161,7 +161,7 @@ func TestInstancesShareAWebhookWithoutSendingTwice(t *testing.T) {
 		})
 		shops[0].webhook(r.URL)
 		shops[0].orders(events)
-		eventually(t, "both hold deliveries", func() bool { return shops[0].count("select count(distinct holder) from deliveries") == 2 })
+		eventually(t, "both hold deliveries", func() bool { return shops[0].count("select count(distinct leased_by) from deliveries") == 2 })
 		close(flowing)
 		shops[0].awaitSettled()
 		equal(t, "events", distinct(r.got()), events)
@@ -179,7 +179,7 @@ func TestALiveInstanceRenewsItsLeaseAndHandsItBackAtShutdown(t *testing.T) {
 	eventually(t, "the lease is renewed", func() bool { return s.count("select due_at from deliveries where attempts = 0") > due })
 	s.Close()
 	must(t, dbtest.Open(t, location).Read(t.Context(), func(q db.Querier) error {
-		free, err := q.Int("select count(*) from deliveries where holder = 0 and attempts = 0 and due_at <= $NOW")
+		free, err := q.Int("select count(*) from deliveries where leased_by = 0 and attempts = 0 and due_at <= $NOW")
 		equal(t, "deliveries handed back", free, 1)
 		return err
 	}))

@@ -18,10 +18,10 @@ import (
 // replayed is a command that keeps its simulated time and id, whatever the database's clock says.
 type replayed struct {
 	shop.Command
-	at shop.Moment
+	at shop.Env
 }
 
-func (r replayed) Decide(v shop.View, _ shop.Moment) (*shop.Changes, *shop.Refusal) {
+func (r replayed) Decide(v shop.View, _ shop.Env) (*shop.Changes, *shop.Refusal) {
 	return r.Command.Decide(v, r.at)
 }
 

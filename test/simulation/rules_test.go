@@ -33,7 +33,7 @@ func TestMain(m *testing.M) {
 // turn is a command as it was played.
 type turn struct {
 	command shop.Command
-	at      shop.Moment
+	at      shop.Env
 	changes *shop.Changes
 	refusal *shop.Refusal
 }
@@ -76,7 +76,7 @@ func (s *simulation) tick() {
 
 func (s *simulation) play(draw func() move) {
 	s.tick()
-	move, at := draw(), shop.Moment{Now: shop.Time(s.now), ID: s.id}
+	move, at := draw(), shop.Env{Now: shop.Time(s.now), ID: s.id}
 	// A command must outlive any row being missing, as one is while somebody else keeps it locked.
 	_, _ = move.command.Decide(blinkered{s.rows, among(&s.dice, s.sku(), s.code(), s.member(), s.product())}, at)
 	changes, refusal := move.command.Decide(s.rows, at)

@@ -40,7 +40,7 @@ var removals = []removal{
 	},
 	{
 		name: "events are numbered in order", strategy: "batch", caughtBy: []check{inFeed},
-		file: "internal/outbox/number.go", guard: "from unnumbered order by id", without: "from unnumbered order by id desc",
+		file: "internal/outbox/number.go", guard: "from pending_events order by id", without: "from pending_events order by id desc",
 	},
 }
 

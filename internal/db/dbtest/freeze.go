@@ -9,14 +9,14 @@ import (
 	"time"
 )
 
-// Moment is where a client freezes, in relation to a marker in its traffic.
-type Moment string
+// FreezePoint is where a client freezes, in relation to a marker in its traffic.
+type FreezePoint string
 
 // The moments.
 const (
-	BeforeSending Moment = "before-sending"
-	WhileSending  Moment = "while-sending"
-	WhileReading  Moment = "while-reading"
+	BeforeSending FreezePoint = "before-sending"
+	WhileSending  FreezePoint = "while-sending"
+	WhileReading  FreezePoint = "while-reading"
 )
 
 // Freezer is a way to a server that stops one connection at an exact point, and keeps it open until
@@ -24,17 +24,17 @@ const (
 type Freezer struct {
 	// URL leads to the database through the freezer.
 	URL string
-	// Frozen closes when the moment has come.
+	// Frozen closes when the point has come.
 	Frozen chan struct{}
 
-	moment Moment
+	point  FreezePoint
 	marker []byte
 	once   sync.Once
 	ended  <-chan struct{}
 }
 
 // StartFreezer starts a freezer before the server of a URL without TLS.
-func StartFreezer(tb testing.TB, location string, moment Moment, marker string) *Freezer {
+func StartFreezer(tb testing.TB, location string, point FreezePoint, marker string) *Freezer {
 	tb.Helper()
 	u, err := url.Parse(location)
 	must(tb, err)
@@ -43,7 +43,7 @@ func StartFreezer(tb testing.TB, location string, moment Moment, marker string) 
 	tb.Cleanup(func() { listener.Close() })
 	target := u.Host
 	u.Host = listener.Addr().String()
-	f := &Freezer{URL: u.String(), Frozen: make(chan struct{}), moment: moment, marker: []byte(marker), ended: tb.Context().Done()}
+	f := &Freezer{URL: u.String(), Frozen: make(chan struct{}), point: point, marker: []byte(marker), ended: tb.Context().Done()}
 	go func() {
 		for client, err := listener.Accept(); err == nil; client, err = listener.Accept() {
 			go f.relay(client, target)
@@ -60,8 +60,8 @@ func (f *Freezer) relay(client net.Conn, target string) {
 	}
 	defer server.Close()
 	frozen := make(chan bool, 2)
-	go func() { frozen <- f.copy(server, client, f.moment != WhileReading) }()
-	go func() { frozen <- f.copy(client, server, f.moment == WhileReading) }()
+	go func() { frozen <- f.copy(server, client, f.point != WhileReading) }()
+	go func() { frozen <- f.copy(client, server, f.point == WhileReading) }()
 	if <-frozen {
 		_ = client.SetReadDeadline(time.Now()) // nothing more of the client's gets through
 		<-f.ended
@@ -74,7 +74,7 @@ func (f *Freezer) copy(to, from net.Conn, watch bool) (frozen bool) {
 		n, err := from.Read(buffer)
 		if at := bytes.Index(buffer[:n], f.marker); watch && at >= 0 {
 			f.once.Do(func() {
-				if frozen = true; f.moment == WhileSending {
+				if frozen = true; f.point == WhileSending {
 					_, _ = to.Write(buffer[:at]) // the test sees what came of it
 				}
 				close(f.Frozen)

@@ -2,17 +2,17 @@ package db
 
 import "fmt"
 
-// refuseLatecomers sends what is queued, if any of the statements inserts contested rows.
+// refuseContested sends what is queued, if any of the statements inserts contested rows.
 //
 // InnoDB looks for an insert's duplicate under that row's lock. If another transaction has made the
 // row since this one found it missing, the insert would wait for it out of the global order, and
 // could deadlock. So a plain read looks first.
-func (b *mysqlBatch) refuseLatecomers(statements []Statement) error {
+func (b *mysqlBatch) refuseContested(statements []Statement) error {
 	var reads []Statement
 	for _, s := range statements {
 		if key := s.Contested; key != nil {
 			reads = append(reads, Statement{
-				Shape: &Shape{Table: s.Table, Fields: key, By: key}, Values: s.Values[:len(key)],
+				Template: &Template{Table: s.Table, Fields: key, By: key}, Values: s.Values[:len(key)],
 				Each: func(Row) error { return fmt.Errorf("%w: it made a row of %s first", ErrConflict, s.Table) },
 			})
 		}
