@@ -21,6 +21,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/stockade/stockade/internal/db"
+	"github.com/stockade/stockade/internal/db/connect"
 	"github.com/stockade/stockade/internal/db/scratch"
 )
 
@@ -113,7 +114,7 @@ func run(ctx context.Context, opts options, stdout, stderr io.Writer) error {
 func (b *bench) inNewShop(use func(*bench) error) error {
 	return scratch.With(b.ctx, b.beside, func(location string) (err error) {
 		fresh := &bench{options: b.options, ctx: b.ctx, folder: b.folder, beside: b.beside, location: location, log: b.log}
-		if fresh.db, err = db.Open(b.ctx, location, db.Options{}); err != nil {
+		if fresh.db, err = connect.Open(b.ctx, location, db.Options{}); err != nil {
 			return err
 		}
 		if err = fresh.open(); err == nil {

@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/stockade/stockade/internal/db"
+	"github.com/stockade/stockade/internal/db/sqlite"
 )
 
 type backupCommand struct {
@@ -13,7 +13,7 @@ type backupCommand struct {
 }
 
 func (c *backupCommand) Run(ctx context.Context) error {
-	if err := db.Backup(ctx, c.DB, c.File); err != nil {
+	if err := sqlite.Backup(ctx, c.DB, c.File); err != nil {
 		return err
 	}
 	_, err := fmt.Printf("Copied %s to %s.\n", c.DB, c.File)

@@ -14,6 +14,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/stockade/stockade/internal/db"
+	"github.com/stockade/stockade/internal/db/connect"
 )
 
 // Exit statuses. A command that looks for a fault keeps 1 for having found one.
@@ -55,7 +56,7 @@ func (f databaseFlag) Validate() error {
 
 // with runs do on the open database.
 func (f databaseFlag) with(ctx context.Context, opts db.Options, do func(*db.DB) error) error {
-	database, err := db.Open(ctx, f.DB, opts)
+	database, err := connect.Open(ctx, f.DB, opts)
 	if err != nil {
 		return fmt.Errorf("opening the database: %w", err)
 	}

@@ -4,9 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
-	"slices"
-	"strings"
-	"sync"
 	"time"
 )
 
@@ -46,24 +43,6 @@ type Field struct {
 	AtLeast bool
 }
 
-// assign and compare return what goes before the field's value in a SET list and in a condition.
-func (f Field) assign() string {
-	if f.Adds {
-		return f.Name + " = " + f.Name + " + "
-	}
-	return f.Name + " = "
-}
-
-func (f Field) compare() string {
-	switch {
-	case f.AtLeast:
-		return f.Name + " >= "
-	case f.Below:
-		return f.Name + " < "
-	}
-	return f.Name + " = "
-}
-
 // Template is a set-wise statement without its values. Templates are made once, so that their SQL is
 // rendered and prepared once.
 type Template struct {
@@ -91,7 +70,8 @@ type Vector struct {
 	Texts []string
 }
 
-func (v Vector) len() int { return len(v.Ints) + len(v.Texts) }
+// Len returns how many rows the vector has.
+func (v Vector) Len() int { return len(v.Ints) + len(v.Texts) }
 
 // Statement is a template with its values.
 type Statement struct {
@@ -105,17 +85,18 @@ type Statement struct {
 	Each func(Row) error
 }
 
-// rows returns how many rows the statement names. A select that names none runs once.
-func (s *Statement) rows() int {
+// Rows returns how many rows the statement names. A select that names none runs once.
+func (s *Statement) Rows() int {
 	if len(s.Values) == 0 {
 		return 1
 	}
-	return s.Values[0].len()
+	return s.Values[0].Len()
 }
 
-func (s *Statement) checkMatched(matched int64) error {
-	if s.MustMatch && matched != int64(s.rows()) {
-		return fmt.Errorf("%w: %d of %d rows of %s were as they had been read", ErrConflict, matched, s.rows(), s.Table)
+// CheckMatched is ErrConflict if a MustMatch statement has missed a row.
+func (s *Statement) CheckMatched(matched int64) error {
+	if s.MustMatch && matched != int64(s.Rows()) {
+		return fmt.Errorf("%w: %d of %d rows of %s were as they had been read", ErrConflict, matched, s.Rows(), s.Table)
 	}
 	return nil
 }
@@ -141,9 +122,9 @@ type BatchOptions struct {
 // Batch runs do in one transaction, which rolls back unless do commits it. Either way, if it succeeds
 // and is not ReadOnly, what it read is as durable as a commit.
 func (d *DB) Batch(ctx context.Context, opts BatchOptions, do func(Batch) error) error {
-	ctx, cancel := context.WithTimeout(ctx, deadline)
+	ctx, cancel := context.WithTimeout(ctx, Deadline)
 	defer cancel()
-	run := func(conn *sql.Conn) error { return d.dialect.batch(ctx, conn, opts, do) }
+	run := func(conn *sql.Conn) error { return d.dialect.Batch(ctx, conn, opts, do) }
 	switch {
 	case !opts.ReadOnly:
 		return d.withConn(ctx, d.writers, nil, run)
@@ -153,78 +134,3 @@ func (d *DB) Batch(ctx context.Context, opts BatchOptions, do func(Batch) error)
 		return d.withConn(ctx, d.readers, d.readSlots, run)
 	}
 }
-
-// rendered remembers the SQL of templates.
-type rendered struct{ byTemplate sync.Map }
-
-func (r *rendered) sql(template *Template, render func(*Template) string) string {
-	cached, _ := r.byTemplate.Load(template)
-	text, ok := cached.(string)
-	if !ok {
-		text = render(template)
-		r.byTemplate.Store(template, text)
-	}
-	return text
-}
-
-// join formats each field and joins the results.
-func join(fields []Field, separator string, format func(index int, f Field) string) string {
-	parts := make([]string, len(fields))
-	for i, f := range fields {
-		parts[i] = format(i, f)
-	}
-	return strings.Join(parts, separator)
-}
-
-func names(fields []Field) string {
-	return join(fields, ", ", func(_ int, f Field) string { return f.Name })
-}
-
-// where joins the conditions that are not empty into a WHERE clause.
-func where(conditions ...string) string {
-	var clause string
-	for _, condition := range conditions {
-		switch {
-		case condition == "":
-		case clause == "":
-			clause = " where " + condition
-		default:
-			clause += " and " + condition
-		}
-	}
-	return clause
-}
-
-// renderOneRow renders a template for one row of values, with ? for each.
-func renderOneRow(s *Template) string {
-	condition := where(join(s.By, " and ", func(_ int, f Field) string { return f.compare() + "?" }), s.Filter)
-	switch s.Verb {
-	case Insert:
-		return fmt.Sprintf("insert into %s (%s) values (%s)", s.Table, names(s.Fields), Marks(len(s.Fields)))
-	case Update:
-		return fmt.Sprintf("update %s set %s%s", s.Table, join(s.Fields, ", ", func(_ int, f Field) string { return f.assign() + "?" }), condition)
-	case Delete:
-		return "delete from " + s.Table + condition
-	default:
-		return fmt.Sprintf("select %s from %s%s%s", names(s.Fields), s.Table, condition, s.firstRows())
-	}
-}
-
-// firstRows ends a select that has an order, with ? for its limit.
-func (t *Template) firstRows() string {
-	if t.OrderBy == "" {
-		return ""
-	}
-	return " order by " + t.OrderBy + " limit ?"
-}
-
-// params returns the values that follow the vectors.
-func (s *Statement) params() []int64 {
-	if s.Template == nil || s.OrderBy == "" {
-		return s.Params
-	}
-	return append(slices.Clip(s.Params), s.Limit)
-}
-
-// Marks returns n question marks, separated by commas.
-func Marks(n int) string { return strings.TrimSuffix(strings.Repeat("?, ", n), ", ") }

@@ -148,7 +148,7 @@ func (cs Columns[R]) Fields() []Field {
 }
 
 // Names returns the columns as a select list.
-func (cs Columns[R]) Names() string { return names(cs.Fields()) }
+func (cs Columns[R]) Names() string { return Names(cs.Fields()) }
 
 // Decode reads a row whose first columns are these.
 func (cs Columns[R]) Decode(from Row) (*R, error) {

@@ -1,4 +1,5 @@
-// Package db opens a database, migrates it, and hides how its engine differs from the others.
+// Package db runs transactions on a database, migrates it, and hides how its engine differs from the
+// others. Each engine has a package that implements Dialect, and package connect picks one.
 //
 // The cycle sends set-wise Statements, which a dialect renders. Everything else shares plain SQL,
 // written with ? for an argument and $NOW for the database's clock in microseconds.
@@ -11,7 +12,6 @@ import (
 	"database/sql/driver"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -25,10 +25,10 @@ const (
 	LockWait = 3 * time.Second
 	// SharedLockWait is how long one locked row can hold up the other requests in its transaction.
 	SharedLockWait = 200 * time.Millisecond
-	// deadline bounds a transaction or a read, its wait for a connection included.
-	deadline = 10 * time.Second
-	// frozenAfter is how long an instance may be silent in a transaction that writes, before that is ended.
-	frozenAfter = 5 * time.Second
+	// Deadline bounds a transaction or a read, its wait for a connection included.
+	Deadline = 10 * time.Second
+	// FrozenAfter is how long an instance may be silent in a transaction that writes, before that is ended.
+	FrozenAfter = 5 * time.Second
 	// readyWithin bounds a check of readiness.
 	readyWithin = 2 * time.Second
 )
@@ -56,8 +56,9 @@ type Options struct {
 
 // DB is an open database.
 type DB struct {
-	dialect dialect
-	pools
+	dialect          Dialect
+	traits           Traits
+	readers, writers *sql.DB
 	// Work outside the cycle may take only part of the pool, so that it cannot starve orders.
 	readSlots, writeSlots *semaphore.Weighted
 	readiness             singleflight.Group
@@ -65,62 +66,10 @@ type DB struct {
 	stopWatching func()
 }
 
-// pools are the same pool, except on SQLite.
-type pools struct{ readers, writers *sql.DB }
-
-func onePool(pool *sql.DB, opts Options) pools {
-	pool.SetMaxOpenConns(opts.Connections)
-	pool.SetMaxIdleConns(opts.Connections)
-	return pools{readers: pool, writers: pool}
-}
-
-// dialect is what differs between engines.
-type dialect interface {
-	engine() Engine
-	// batch runs do in one transaction on conn, and rolls back unless do commits.
-	batch(ctx context.Context, conn *sql.Conn, opts BatchOptions, do func(Batch) error) error
-	// begin starts a plain transaction: one that writes, or a snapshot.
-	begin(ctx context.Context, conn *sql.Conn, write bool) (*sql.Tx, error)
-	// plain turns portable SQL into the engine's own.
-	plain(query string, args []any) (string, []any)
-	// element returns the SQL for a whole number in a JSON list.
-	element(list, index string) string
-	// classify returns which of this package's errors err is, or nil.
-	classify(err error) error
-	// writable fails unless the server would commit a write now.
-	writable(Querier) error
-	schema() schemaDialect
-}
-
-// reviewer is a dialect whose server reports some faults beside a result, and not as an error.
-type reviewer interface {
-	// review looks at a connection that has done its work.
-	review(*sql.Conn) error
-}
-
-// Open connects to a SQLite file, or a postgres:// or mysql:// URL, and brings its schema up to date.
-func Open(ctx context.Context, location string, opts Options) (*DB, error) {
-	opts.Connections = cmp.Or(opts.Connections, DefaultConnections)
-	if opts.Connections < 1 {
-		return nil, errors.New("a database needs at least one connection")
-	}
-	d := &DB{
-		readSlots: semaphore.NewWeighted(int64(max(1, opts.Connections/2))),
-	}
-	var err error
-	switch scheme, _, isURL := strings.Cut(location, "://"); {
-	case !isURL:
-		d.dialect, d.pools, err = openSQLite(location, opts)
-	case scheme == "postgres", scheme == "postgresql":
-		d.dialect, d.pools, err = openPostgres(ctx, location, opts)
-	case scheme == "mysql", scheme == "mariadb":
-		d.dialect, d.pools, err = openMySQL(location, opts)
-	default:
-		err = fmt.Errorf("%s:// is not a database that Stockade knows: give a file's path, or a postgres:// or mysql:// URL", scheme)
-	}
-	if err != nil {
-		return nil, err
-	}
+// New takes over an engine's connections, and brings the schema up to date. If it fails, it closes them.
+func New(ctx context.Context, dialect Dialect, pools Pools, opts Options) (*DB, error) {
+	d := &DB{dialect: dialect, traits: dialect.Traits(), readers: pools.Readers, writers: pools.Writers}
+	d.readSlots = semaphore.NewWeighted(int64(max(1, opts.Connections/2)))
 	d.writeSlots = semaphore.NewWeighted(int64(max(1, d.Writers()/4)))
 	if opts.Bare {
 		return d, nil
@@ -128,10 +77,28 @@ func Open(ctx context.Context, location string, opts Options) (*DB, error) {
 	if err := d.migrate(ctx, opts.MustExist); err != nil {
 		return nil, errors.Join(err, d.Close())
 	}
-	if d.Engine() == PostgreSQL && !opts.MustExist {
-		d.stopWatching = d.watchForFrozen()
-	}
 	return d, nil
+}
+
+// Watch polls with check until the database is closed. It is for an engine's package, which may call it once.
+func (d *DB) Watch(every time.Duration, check func(Querier) error) {
+	ctx, cancel := context.WithCancel(context.Background())
+	stopped := make(chan struct{})
+	go func() {
+		defer close(stopped)
+		for ticks := time.Tick(every); ; {
+			select {
+			case <-ctx.Done():
+				return
+			case <-ticks:
+				_ = d.Poll(ctx, check) // requests report an outage
+			}
+		}
+	}()
+	d.stopWatching = func() {
+		cancel()
+		<-stopped
+	}
 }
 
 // Close closes every connection.
@@ -152,7 +119,7 @@ func (d *DB) Ready(ctx context.Context) error {
 			if err := checkSchema(q); err != nil {
 				return err
 			}
-			return d.dialect.writable(q)
+			return d.dialect.Writable(q)
 		})
 	})
 	select {
@@ -164,7 +131,13 @@ func (d *DB) Ready(ctx context.Context) error {
 }
 
 // Engine returns the kind of database.
-func (d *DB) Engine() Engine { return d.dialect.engine() }
+func (d *DB) Engine() Engine { return d.traits.Engine }
+
+// LocksWholeDatabase reports whether a transaction that may write keeps out all others, with or without row locks.
+func (d *DB) LocksWholeDatabase() bool { return d.traits.LocksWholeDatabase }
+
+// ChecksVersionsCheaply reports whether an update that checks its rows' versions costs less than locking them first.
+func (d *DB) ChecksVersionsCheaply() bool { return d.traits.ChecksVersionsCheaply }
 
 // Writers returns how many transactions can write at once.
 func (d *DB) Writers() int { return d.writers.Stats().MaxOpenConnections }
@@ -179,14 +152,11 @@ func (d *DB) withConn(ctx context.Context, pool *sql.DB, slots *semaphore.Weight
 	}
 	conn, err := pool.Conn(ctx)
 	if err != nil {
-		return fmt.Errorf("%w: %w", cmp.Or(d.dialect.classify(err), ErrUnavailable), err)
+		return fmt.Errorf("%w: %w", cmp.Or(d.dialect.Classify(err), ErrUnavailable), err)
 	}
 	defer conn.Close()
 	err = do(conn)
-	if r, reviews := d.dialect.(reviewer); reviews {
-		err = cmp.Or(r.review(conn), err)
-	}
-	if err = d.explain(err); errors.Is(err, errReadOnly) {
+	if err = d.explain(cmp.Or(d.dialect.Review(conn), err)); errors.Is(err, ErrReadOnly) {
 		_ = conn.Raw(func(any) error { return driver.ErrBadConn }) // which is how a pool is told to drop it
 	}
 	return err

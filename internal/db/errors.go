@@ -23,15 +23,15 @@ var (
 	ErrUnavailable = errors.New("the database is unavailable")
 )
 
-// errReadOnly also drops its connection, so that the next one looks for the primary.
-var errReadOnly = fmt.Errorf("%w: the server is read-only", ErrUnavailable)
+// ErrReadOnly also drops its connection, so that the next one looks for the primary.
+var ErrReadOnly = fmt.Errorf("%w: the server is read-only", ErrUnavailable)
 
 // explain marks a driver's error with what it means, and returns any other error as it is.
 func (d *DB) explain(err error) error {
 	if err == nil {
 		return nil
 	}
-	kind := d.dialect.classify(err)
+	kind := d.dialect.Classify(err)
 	if kind == nil && isBrokenLink(err) {
 		kind = ErrUnavailable
 	}

@@ -11,7 +11,7 @@ import (
 )
 
 // Each folder is one version of the schema, written once for every engine with the placeholders
-// that a schemaDialect fills:
+// that a SchemaDialect fills:
 //
 //	$ID      an identifier, compared byte for byte
 //	$NAME    a short name or a reference, likewise
@@ -39,19 +39,19 @@ var ErrNewerSchema = fmt.Errorf("%w: its schema belongs to a newer release of St
 // ErrNoSchema is what MustExist gives for a database that has no Stockade tables.
 var ErrNoSchema = errors.New("the database has no Stockade tables")
 
-// schemaDialect is how an engine's migrations differ.
-type schemaDialect struct {
-	// exists counts the tables named stockade.
-	exists string
-	// lock makes instances that start together take turns, until they have migrated.
-	lock []string
-	// render fills a statement's placeholders.
-	render func(statement string) string
-	// alreadyDone is for an engine whose DDL commits by itself, so that a crash can leave half a
+// SchemaDialect is how an engine's migrations differ.
+type SchemaDialect struct {
+	// Exists counts the tables named stockade.
+	Exists string
+	// Lock makes instances that start together take turns, until they have migrated.
+	Lock []string
+	// Render fills a statement's placeholders.
+	Render func(statement string) string
+	// AlreadyDone is for an engine whose DDL commits by itself, so that a crash can leave half a
 	// migration. It recognises the error of a statement that runs for the second time.
-	alreadyDone func(error) bool
-	// inspect runs at every start, and finish after the migrations. Both are optional.
-	inspect, finish func(Querier) error
+	AlreadyDone func(error) bool
+	// Inspect runs at every start, and Finish after the migrations. Both are optional.
+	Inspect, Finish func(Querier) error
 }
 
 // Clock selects the time and the schema's version, which ReadClock takes apart.
@@ -69,11 +69,11 @@ func checkSchema(q Querier) error {
 	return q.Each(func(row Row) error {
 		_, err := ReadClock(row)
 		return err
-	}, renderOneRow(Clock))
+	}, Clock.OneRow())
 }
 
 func storedVersion(q Querier) (int64, error) {
-	if tables, err := q.Int(q.dialect.schema().exists); err != nil || tables == 0 {
+	if tables, err := q.Int(q.dialect.Schema().Exists); err != nil || tables == 0 {
 		return 0, err
 	}
 	version, err := q.Int("select schema_version from stockade")
@@ -86,7 +86,7 @@ func storedVersion(q Querier) (int64, error) {
 func (d *DB) migrate(ctx context.Context, mustExist bool) error {
 	var version int64
 	err := d.Read(ctx, func(q Querier) (err error) {
-		if inspect := d.dialect.schema().inspect; inspect != nil {
+		if inspect := d.dialect.Schema().Inspect; inspect != nil {
 			if err := inspect(q); err != nil {
 				return err
 			}
@@ -110,8 +110,8 @@ func (d *DB) migrate(ctx context.Context, mustExist bool) error {
 }
 
 func applyMigrations(q Querier) error {
-	schema := q.dialect.schema()
-	for _, statement := range schema.lock {
+	schema := q.dialect.Schema()
+	for _, statement := range schema.Lock {
 		if _, err := q.Exec(statement); err != nil {
 			return err
 		}
@@ -121,12 +121,12 @@ func applyMigrations(q Querier) error {
 		return err
 	}
 	for version++; version <= SchemaVersion; version++ {
-		statements, err := migration(version)
+		statements, err := Migration(version)
 		if err != nil {
 			return err
 		}
 		for _, statement := range statements {
-			if _, err := q.Exec(schema.render(statement)); err != nil && (schema.alreadyDone == nil || !schema.alreadyDone(err)) {
+			if _, err := q.Exec(schema.Render(statement)); err != nil && (schema.AlreadyDone == nil || !schema.AlreadyDone(err)) {
 				return err
 			}
 		}
@@ -134,16 +134,16 @@ func applyMigrations(q Querier) error {
 			return err
 		}
 	}
-	if schema.finish != nil {
-		return schema.finish(q)
+	if schema.Finish != nil {
+		return schema.Finish(q)
 	}
 	return nil
 }
 
-// tableNames lists the tables that the migrations create.
-func tableNames() (tables []string, err error) {
+// TableNames lists the tables that the migrations create.
+func TableNames() (tables []string, err error) {
 	for version := range int64(SchemaVersion) {
-		statements, err := migration(version + 1)
+		statements, err := Migration(version + 1)
 		if err != nil {
 			return nil, err
 		}
@@ -156,8 +156,8 @@ func tableNames() (tables []string, err error) {
 	return tables, nil
 }
 
-// migration returns a version's statements, without their comments, by the order of its files' names.
-func migration(version int64) ([]string, error) {
+// Migration returns a version's statements, without their comments, by the order of its files' names.
+func Migration(version int64) ([]string, error) {
 	files, err := fs.Glob(migrations, fmt.Sprintf("migrations/%04d/*.sql", version))
 	if err != nil {
 		return nil, err

@@ -21,7 +21,7 @@ type Row interface {
 // Querier runs plain SQL on one connection.
 type Querier struct {
 	ctx     context.Context
-	dialect dialect
+	dialect Dialect
 	conn    interface {
 		QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
 		ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error)
@@ -29,7 +29,7 @@ type Querier struct {
 }
 
 // Element returns the SQL for the whole number at an index, from 0, of a text that holds a JSON list.
-func (q Querier) Element(list, index string) string { return q.dialect.element(list, index) }
+func (q Querier) Element(list, index string) string { return q.dialect.Element(list, index) }
 
 // Read runs queries that each see the latest commits.
 func (d *DB) Read(ctx context.Context, do func(Querier) error) error {
@@ -40,7 +40,7 @@ func (d *DB) Read(ctx context.Context, do func(Querier) error) error {
 func (d *DB) Poll(ctx context.Context, do func(Querier) error) error { return d.read(ctx, nil, do) }
 
 func (d *DB) read(ctx context.Context, slots *semaphore.Weighted, do func(Querier) error) error {
-	ctx, cancel := context.WithTimeout(ctx, deadline)
+	ctx, cancel := context.WithTimeout(ctx, Deadline)
 	defer cancel()
 	return d.withConn(ctx, d.readers, slots, func(conn *sql.Conn) error {
 		return do(Querier{ctx, d.dialect, conn})
@@ -67,7 +67,7 @@ func Retry(transaction func() error) (err error) {
 
 // Write runs a transaction outside the cycle. If it loses a race, or do returns ErrConflict, do runs again.
 func (d *DB) Write(ctx context.Context, do func(Querier) error) error {
-	ctx, cancel := context.WithTimeout(ctx, deadline)
+	ctx, cancel := context.WithTimeout(ctx, Deadline)
 	defer cancel()
 	return Retry(func() error {
 		return d.withConn(ctx, d.writers, d.writeSlots, func(conn *sql.Conn) error {
@@ -82,7 +82,7 @@ func (d *DB) Write(ctx context.Context, do func(Querier) error) error {
 }
 
 func (d *DB) transact(ctx context.Context, conn *sql.Conn, write bool, do func(Querier) error) error {
-	tx, err := d.dialect.begin(ctx, conn, write)
+	tx, err := d.dialect.Begin(ctx, conn, write)
 	if err != nil {
 		return err
 	}
@@ -95,7 +95,7 @@ func (d *DB) transact(ctx context.Context, conn *sql.Conn, write bool, do func(Q
 
 // Exec runs a statement, and returns how many rows it matched.
 func (q Querier) Exec(query string, args ...any) (int64, error) {
-	query, args = q.dialect.plain(query, args)
+	query, args = q.dialect.Plain(query, args)
 	result, err := q.conn.ExecContext(q.ctx, query, args...)
 	if err != nil {
 		return 0, err
@@ -108,7 +108,7 @@ var ErrStop = errors.New("stop reading rows")
 
 // Each streams a query's rows. The connection is busy meanwhile, so each must not query.
 func (q Querier) Each(each func(Row) error, query string, args ...any) error {
-	query, args = q.dialect.plain(query, args)
+	query, args = q.dialect.Plain(query, args)
 	rows, err := q.conn.QueryContext(q.ctx, query, args...)
 	if err != nil {
 		return err

@@ -8,6 +8,7 @@ import (
 
 	"github.com/stockade/stockade/internal/audit/audittest"
 	"github.com/stockade/stockade/internal/db"
+	"github.com/stockade/stockade/internal/db/connect"
 	"github.com/stockade/stockade/internal/db/dbtest"
 	"github.com/stockade/stockade/internal/engine"
 	"github.com/stockade/stockade/internal/ops"
@@ -19,7 +20,7 @@ import (
 // startSagas gives the instance one connection, which is all that a saga may need.
 func startSagas(t *testing.T, location string, opts engine.Options) *instance {
 	t.Helper()
-	database := must(db.Open(t.Context(), location, db.Options{Connections: 1}))
+	database := must(connect.Open(t.Context(), location, db.Options{Connections: 1}))
 	t.Cleanup(func() { database.Close() })
 	opts.Strategy, opts.NoExpiry = engine.RedisSaga, true
 	return startOn(t, database, opts)

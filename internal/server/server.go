@@ -17,6 +17,7 @@ import (
 	"github.com/stockade/stockade/internal/auth"
 	"github.com/stockade/stockade/internal/broker"
 	"github.com/stockade/stockade/internal/db"
+	"github.com/stockade/stockade/internal/db/connect"
 	"github.com/stockade/stockade/internal/engine"
 	"github.com/stockade/stockade/internal/metrics"
 	"github.com/stockade/stockade/internal/ops"
@@ -81,7 +82,7 @@ func Start(ctx context.Context, config Config) (_ *Server, err error) {
 		return nil, fmt.Errorf("%w; choose another address with --listen", err)
 	}
 	s := &Server{URL: "http://" + listener.Addr().String()}
-	if s.DB, err = db.Open(ctx, config.DB, db.Options{Connections: config.Connections}); err != nil {
+	if s.DB, err = connect.Open(ctx, config.DB, db.Options{Connections: config.Connections}); err != nil {
 		return nil, errors.Join(fmt.Errorf("opening the database: %w", err), listener.Close())
 	}
 	s.life, s.endLife = context.WithCancel(context.Background())

@@ -7,13 +7,14 @@ import (
 
 	"github.com/stockade/stockade/internal/audit"
 	"github.com/stockade/stockade/internal/db"
+	"github.com/stockade/stockade/internal/db/connect"
 )
 
 // Check fails the test unless the database at the location audits clean. It may be called in a cleanup.
 func Check(tb testing.TB, location string) {
 	tb.Helper()
 	ctx := context.WithoutCancel(tb.Context())
-	database, err := db.Open(ctx, location, db.Options{MustExist: true, Connections: 1})
+	database, err := connect.Open(ctx, location, db.Options{MustExist: true, Connections: 1})
 	if err != nil {
 		tb.Errorf("audit could not open the database: %v", err)
 		return

@@ -11,6 +11,7 @@ import (
 
 	"github.com/stockade/stockade/internal/daemon"
 	"github.com/stockade/stockade/internal/db"
+	"github.com/stockade/stockade/internal/db/connect"
 )
 
 // Engines lists the databases that Stockade runs on.
@@ -54,7 +55,7 @@ func Each(t *testing.T, test func(t *testing.T, location string)) {
 // Open opens and migrates a database until the test ends.
 func Open(tb testing.TB, location string) *db.DB {
 	tb.Helper()
-	database, err := db.Open(tb.Context(), location, db.Options{})
+	database, err := connect.Open(tb.Context(), location, db.Options{})
 	must(tb, err)
 	tb.Cleanup(func() {
 		if err := database.Close(); err != nil {

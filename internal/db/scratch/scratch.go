@@ -18,7 +18,7 @@ const Prefix = "stockade_scratch_"
 // ErrLeftBehind means that a scratch database could not be dropped.
 var ErrLeftBehind = errors.New("scratch data is left behind")
 
-// With calls use with the location of an empty database, as db.Open takes it, and drops that database
+// With calls use with the location of an empty database, as connect.Open takes it, and drops that database
 // when use returns, also if ctx has ended. use must close what it opens.
 //
 // If beside is empty, the database is a SQLite file in the system's temporary folder. If it is a SQLite

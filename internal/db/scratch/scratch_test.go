@@ -10,6 +10,7 @@ import (
 
 	"github.com/stockade/stockade/internal/daemon"
 	"github.com/stockade/stockade/internal/db"
+	"github.com/stockade/stockade/internal/db/connect"
 	"github.com/stockade/stockade/internal/db/dbtest"
 	"github.com/stockade/stockade/internal/db/scratch"
 	"github.com/stockade/stockade/internal/db/scratch/scratchtest"
@@ -20,7 +21,7 @@ func TestMain(m *testing.M) { daemon.Main(m) }
 // scribble migrates the database, and changes a row that the user's database has too.
 func scribble(t *testing.T, location string) {
 	t.Helper()
-	database, err := db.Open(t.Context(), location, db.Options{})
+	database, err := connect.Open(t.Context(), location, db.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/stockade/stockade/internal/db"
+	"github.com/stockade/stockade/internal/db/connect"
 )
 
 // server is how one kind of server keeps a scratch database apart.
@@ -83,7 +84,7 @@ func onServer(ctx context.Context, beside, name string, use func(location string
 // verify asks the server, because a pooler may drop the parameter that confines a connection.
 func (s server) verify(ctx context.Context, location, name string) error {
 	var reach string
-	err := connect(ctx, location, func(q db.Querier) error {
+	err := withQuerier(ctx, location, func(q db.Querier) error {
 		return q.Each(func(row db.Row) error {
 			reach = row.Text(0)
 			return nil
@@ -96,15 +97,15 @@ func (s server) verify(ctx context.Context, location, name string) error {
 }
 
 func execute(ctx context.Context, location, statement string) error {
-	return connect(ctx, location, func(q db.Querier) error {
+	return withQuerier(ctx, location, func(q db.Querier) error {
 		_, err := q.Exec(statement)
 		return err
 	})
 }
 
-// connect keeps no connection between uses: a long run would leave it idle until the server ended it.
-func connect(ctx context.Context, location string, do func(db.Querier) error) error {
-	database, err := db.Open(ctx, location, db.Options{Connections: 1, Bare: true})
+// withQuerier keeps no connection between uses: a long run would leave it idle until the server ended it.
+func withQuerier(ctx context.Context, location string, do func(db.Querier) error) error {
+	database, err := connect.Open(ctx, location, db.Options{Connections: 1, Bare: true})
 	if err != nil {
 		return err
 	}

@@ -1,0 +1,2 @@
+// Package database tests every engine through package db, on real servers.
+package database
