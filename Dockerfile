@@ -6,7 +6,7 @@ COPY . .
 RUN CGO_ENABLED=0 go build -trimpath -o /out/stockade ./cmd/stockade && mkdir /out/data
 
 # The base has CA certificates, time zones and an unprivileged user, and no shell.
-FROM gcr.io/distroless/static-debian12:nonroot
+FROM gcr.io/distroless/static-debian13:nonroot
 COPY --from=build /out/stockade /usr/local/bin/stockade
 COPY --from=build --chown=65532:65532 /out/data /data
 WORKDIR /data

@@ -44,6 +44,11 @@ type commands struct {
 // databaseFlag is shared by the commands that open the shop's database.
 type databaseFlag struct {
 	DB string `default:"stockade.db" placeholder:"PATH|URL" help:"A SQLite file (default: ${default}), or a postgres:// or mysql:// URL."`
+	durableStorageFlag
+}
+
+type durableStorageFlag struct {
+	DurableStorage bool `help:"Write to a PostgreSQL server with fsync off, because its storage keeps every write by itself."`
 }
 
 // Validate is called by kong.
@@ -56,6 +61,7 @@ func (f databaseFlag) Validate() error {
 
 // with runs do on the open database.
 func (f databaseFlag) with(ctx context.Context, opts db.Options, do func(*db.DB) error) error {
+	opts.DurableStorage = f.DurableStorage
 	database, err := connect.Open(ctx, f.DB, opts)
 	if err != nil {
 		return fmt.Errorf("opening the database: %w", err)

@@ -18,6 +18,7 @@ import (
 )
 
 type raceCommand struct {
+	durableStorageFlag
 	DB            string        `placeholder:"PATH|URL" help:"Race in a scratch schema on this postgres:// or mysql:// server, or in a scratch file beside this SQLite file. Its data is never touched. Default: a temporary SQLite file."`
 	Redis         string        `placeholder:"URL" help:"The redis:// server that the redis strategies lock on. Without it they are skipped."`
 	DBConnections int           `default:"${connections}" help:"The most connections to the database."`
@@ -34,7 +35,7 @@ type raceCommand struct {
 func (c *raceCommand) Run(ctx context.Context) error {
 	plan, err := race.NewPlan(race.Config{
 		DB: c.DB, Redis: c.Redis, Connections: c.DBConnections, Buyers: c.Buyers, Stock: c.Stock, Duration: c.Duration,
-		Workloads: c.Workloads, Strategies: c.Strategies, Version: version(), Progress: os.Stderr,
+		Workloads: c.Workloads, Strategies: c.Strategies, Version: version(), Progress: os.Stderr, DurableStorage: c.DurableStorage,
 	})
 	if err != nil {
 		return err

@@ -57,7 +57,7 @@ func serveVars() kong.Vars {
 
 func (c *serveCommand) config() (server.Config, error) {
 	config := server.Config{
-		DB: c.DB, Connections: c.DBConnections, Listen: c.Listen, Currency: c.Currency, AdminKey: c.AdminKey, Version: version(),
+		DB: c.DB, DurableStorage: c.DurableStorage, Connections: c.DBConnections, Listen: c.Listen, Currency: c.Currency, AdminKey: c.AdminKey, Version: version(),
 		Engine:    engine.Options{QueueSize: c.QueueSize, Redis: c.Redis},
 		Retention: c.EventRetention, NATS: broker.Options{URL: c.NATS, Prefix: c.NATSPrefix}, ForgetNATS: c.ForgetNATS,
 	}

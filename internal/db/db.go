@@ -52,6 +52,8 @@ type Options struct {
 	MustExist bool
 	// Bare connects without looking at the schema or creating it, for work on the server itself.
 	Bare bool
+	// DurableStorage accepts a PostgreSQL server with fsync off, whose storage keeps every write by itself.
+	DurableStorage bool
 }
 
 // DB is an open database.

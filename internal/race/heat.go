@@ -38,7 +38,7 @@ type heat struct {
 func (c *Config) withDatabase(ctx context.Context, do func(*db.DB) error) error {
 	return scratch.With(ctx, c.DB, func(location string) (err error) {
 		// A migration that is interrupted could still be running when its database is dropped.
-		database, err := connect.Open(context.WithoutCancel(ctx), location, db.Options{Connections: c.Connections})
+		database, err := connect.Open(context.WithoutCancel(ctx), location, db.Options{Connections: c.Connections, DurableStorage: c.DurableStorage})
 		if err != nil {
 			return fmt.Errorf("opening the scratch database: %w", err)
 		}

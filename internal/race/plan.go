@@ -20,6 +20,8 @@ const (
 
 // Config is the flags of stockade race.
 type Config struct {
+	// DurableStorage is that of db.Options.
+	DurableStorage bool
 	// DB is what scratch.With takes.
 	DB, Redis           string
 	Connections, Buyers int

@@ -37,6 +37,8 @@ type Config struct {
 	Listen      string
 	Engine      engine.Options
 	Currency    string
+	// DurableStorage is that of db.Options.
+	DurableStorage bool
 	// AdminKey is stored as an admin key. Without it, a first start issues one.
 	AdminKey string
 	// Retention is how long events are kept.
@@ -82,7 +84,7 @@ func Start(ctx context.Context, config Config) (_ *Server, err error) {
 		return nil, fmt.Errorf("%w; choose another address with --listen", err)
 	}
 	s := &Server{URL: "http://" + listener.Addr().String()}
-	if s.DB, err = connect.Open(ctx, config.DB, db.Options{Connections: config.Connections}); err != nil {
+	if s.DB, err = connect.Open(ctx, config.DB, db.Options{Connections: config.Connections, DurableStorage: config.DurableStorage}); err != nil {
 		return nil, errors.Join(fmt.Errorf("opening the database: %w", err), listener.Close())
 	}
 	s.life, s.endLife = context.WithCancel(context.Background())

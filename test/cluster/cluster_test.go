@@ -11,6 +11,7 @@ import (
 
 	"github.com/stockade/stockade/internal/api/apitest"
 	"github.com/stockade/stockade/internal/daemon"
+	"github.com/stockade/stockade/internal/daemon/binary"
 )
 
 func TestMain(m *testing.M) { daemon.Main(m) }
@@ -113,6 +114,17 @@ func wantKept(c *apitest.Client, orders map[string]string) {
 	for key, id := range orders {
 		if again := buy(c, key); !again.Replayed() || again.ID() != id {
 			c.Fatalf("the key %s was answered with the order %s, and now %s", key, id, again)
+		}
+	}
+}
+
+// wantUnavailable checks that an instance refuses orders, and says so to a load balancer.
+func wantUnavailable(t *testing.T, instance *binary.Server) {
+	t.Helper()
+	for range 3 {
+		buy(apitest.New(t, instance.URL).Once(), "refused").Is(http.StatusServiceUnavailable)
+		if instance.Ready() == nil {
+			t.Error("the instance is ready")
 		}
 	}
 }

@@ -61,6 +61,19 @@ func TestAPostgresServerOfItsOwn(t *testing.T) {
 		}
 	})
 
+	t.Run("fsync turned off", func(t *testing.T) {
+		d := open(t, server.URL, db.Options{Connections: 1})
+		must(t, server.Exec("alter system set fsync = off", "select pg_reload_conf()"))
+		must(t, server.Await("current_setting('fsync') = 'off'"))
+		wantRefused(t, server.URL, "fsync")
+		wantError(t, d.Ready(t.Context()), db.ErrUnavailable)
+		wantError(t, commit(t, d, insert("unsynced")), db.ErrUnavailable)
+		wantError(t, d.Write(t.Context(), func(db.Querier) error { return nil }), db.ErrUnavailable)
+		must(t, d.Batch(t.Context(), db.BatchOptions{ReadOnly: true}, func(b db.Batch) error { return b.Send(statement(reading, texts("a"))) }))
+		must(t, server.Exec("alter system reset fsync", "select pg_reload_conf()"))
+		eventually(t, func() error { return d.Ready(t.Context()) })
+	})
+
 	t.Run("read-only", func(t *testing.T) {
 		d := open(t, server.URL, db.Options{Connections: 1})
 		before := value(t, d, "select pg_backend_pid()")
@@ -80,7 +93,7 @@ func TestAPostgresServerOfItsOwn(t *testing.T) {
 func TestPostgresAnswersNothingThatTheStandbyMayLack(t *testing.T) {
 	t.Parallel()
 	pair := dbtest.StartPostgresPair(t)
-	d := dbtest.Open(t, pair.URL)
+	d := dbtest.Open(t, pair.URL+"&client_min_messages=error") // which hides the only sign of a cancelled wait
 	must(t, d.Ready(t.Context()))
 	pair.Standby.Crash()
 
@@ -91,6 +104,7 @@ func TestPostgresAnswersNothingThatTheStandbyMayLack(t *testing.T) {
 		"a replay": func() error {
 			return batch(t, d, func(b db.Batch) error { return b.Send(statement(reading, texts("a"))) })
 		},
+		"a check of readiness":               func() error { return d.Ready(t.Context()) },
 		"a plain write that changes nothing": func() error { return d.Write(t.Context(), func(db.Querier) error { return nil }) },
 	} {
 		answer := make(chan error, 1)
@@ -117,6 +131,25 @@ func TestPostgresAnswersNothingThatTheStandbyMayLack(t *testing.T) {
 	eventually(t, func() error { return commit(t, d, statement(locking, texts("a"))) })
 	if len(stored(t, d)) != 1 {
 		t.Error("the failover lost a row that a replay had answered for")
+	}
+}
+
+func TestAReadThatAReplicaEndsIsNoLostRace(t *testing.T) {
+	t.Parallel()
+	pair := dbtest.StartPostgresPair(t)
+	dbtest.Open(t, pair.URL)
+	must(t, pair.Standby.Exec("alter system set max_standby_streaming_delay = 0", "select pg_reload_conf()"))
+	must(t, pair.Standby.Await("to_regclass('profiles') is not null"))
+	replica := open(t, pair.Standby.URL, db.Options{MustExist: true})
+	err := replica.Snapshot(t.Context(), func(q db.Querier) error {
+		_, err := q.Int("select count(*) from profiles")
+		must(t, err)
+		must(t, pair.Primary.Exec("truncate profiles"))
+		_, err = q.Exec("select pg_sleep(60)")
+		return err
+	})
+	if !errors.Is(err, db.ErrUnavailable) || errors.Is(err, db.ErrConflict) || !strings.Contains(err.Error(), "max_standby_streaming_delay") {
+		t.Errorf("the error is %v, want one that names the replica's setting", err)
 	}
 }
 

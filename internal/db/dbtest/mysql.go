@@ -18,6 +18,8 @@ import (
 type MariaDB struct {
 	server
 	flags []string
+	// LaterFlags are added at each Start after the first.
+	LaterFlags []string
 }
 
 // StartMariaDB starts a server of the test's own, which it may crash and start. The flags are mysqld's.
@@ -77,7 +79,7 @@ func (m *MariaDB) Start() error {
 		"--bind-address=127.0.0.1", "--port=" + m.port, "--socket=" + filepath.Join(m.folder, "socket"),
 		"--max-connections=500", "--performance-schema=off",
 		"--default-time-zone=+12:45", "--character-set-server=latin1", "--sql-mode=",
-	}, m.flags)...)
+	}, m.flags, m.LaterFlags)...)
 }
 
 // Exec runs a statement as root.

@@ -65,6 +65,9 @@ func (s *server) start(ready func() error, args ...string) error {
 // Crash stops the server without a checkpoint, so that its next start must recover.
 func (s *server) Crash() { s.process.Stop(s.crashSignal) }
 
+// Stop sends the server a signal, and waits for it to end.
+func (s *server) Stop(signal os.Signal) { s.process.Stop(signal) }
+
 func (s *server) remove() {
 	if s.process != nil && s.process.Process != nil {
 		s.Crash()

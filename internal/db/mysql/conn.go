@@ -19,9 +19,12 @@ import (
 const sessionSetup = `set session transaction isolation level read committed;
 	set names binary, sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION', autocommit = 1, completion_type = 0,
 		sql_safe_updates = 0, sql_select_limit = 18446744073709551615;
-	show global variables where variable_name in ('version', 'read_only', 'max_allowed_packet', 'wsrep_on',
+	show global variables where variable_name in (` + readOnlyVariables + `, 'version', 'max_allowed_packet', 'wsrep_on',
 		'innodb_flush_log_at_trx_commit', 'log_bin', 'sync_binlog', 'binlog_format',
 		'group_replication_group_name', 'group_replication_single_primary_mode')`
+
+// readOnlyVariables each keep a server from writing. Aurora's readers have only innodb_read_only on.
+const readOnlyVariables = "'read_only', 'innodb_read_only', 'transaction_read_only', 'tx_read_only'"
 
 // packetNeeded holds the largest order, with every character escaped.
 const packetNeeded = 16 << 20
@@ -78,6 +81,15 @@ type variables map[string]string
 
 func (s variables) isMariaDB() bool { return strings.Contains(s["version"], "MariaDB") }
 
+func (s variables) isReadOnly() bool {
+	for name, value := range s {
+		if strings.HasSuffix(name, "read_only") && value != "OFF" {
+			return true
+		}
+	}
+	return false
+}
+
 // check refuses a server on which an answer could be wrong, or could be lost in a power cut.
 func (s variables) check(allowReadOnly bool) error {
 	version, oldest := make([]int, 3), []int{8, 0, 16} // the first MySQL to enforce CHECK
@@ -94,9 +106,9 @@ func (s variables) check(allowReadOnly bool) error {
 		return errors.New("the server is a Galera node (wsrep_on), whose row locks do not reach the other nodes: use one primary with replicas")
 	case s["group_replication_group_name"] != "" && s["group_replication_single_primary_mode"] == "OFF":
 		return errors.New("row locks do not reach a group's other primaries: set group_replication_single_primary_mode = ON")
-	case s["read_only"] != "OFF" && allowReadOnly:
+	case s.isReadOnly() && allowReadOnly:
 		return nil // the rest is about writing
-	case s["read_only"] != "OFF":
+	case s.isReadOnly():
 		return db.ErrReadOnly
 	case flush != "1" && flush != "3": // MariaDB's 3 syncs more often than 1
 		return errors.New("the server could lose orders that it has committed: set innodb_flush_log_at_trx_commit = 1")

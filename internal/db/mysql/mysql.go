@@ -98,7 +98,7 @@ func (dialect) Writable(q db.Querier) error {
 			return db.ErrReadOnly
 		}
 		return nil
-	}, "show global variables like 'read_only'")
+	}, "show global variables where variable_name in ("+readOnlyVariables+")")
 }
 
 func (dialect) Classify(err error) error {
@@ -112,6 +112,8 @@ func (dialect) Classify(err error) error {
 	switch failure.Number {
 	case 1062, 1020: // a duplicate key, a row changed since it was read
 		return db.ErrConflict
+	case 1036, 1874: // a table or InnoDB is read-only; the driver itself drops a connection for the other such errors
+		return db.ErrReadOnly
 	case 1213:
 		return db.ErrDeadlock
 	case 1205, 1969, 3024: // InnoDB's limit, and MariaDB's and MySQL's on a statement

@@ -8,7 +8,7 @@ import (
 	"github.com/stockade/stockade/internal/db"
 )
 
-var batchSetup = "select " + hasStandby + ", " + writeSettings + planSettings
+var batchSetup = "select " + hasStandby + ", " + syncsToDisk + ", " + writeSettings + planSettings
 
 // batch pipelines each group of statements, with their values as arrays.
 type batch struct {
@@ -36,7 +36,7 @@ func (b *batch) send(statements []db.Statement, commit bool) (err error) {
 			Params: []int64{max(1, b.opts.LockWait.Milliseconds())},
 			Each: func(row db.Row) error {
 				b.hasStandby = row.Int(0) != 0
-				return nil
+				return b.dialect.checkDurable(b.opts.ReadOnly || row.Int(1) != 0)
 			},
 		}})
 	}

@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"log/slog"
 	"slices"
 	"strings"
 
@@ -36,12 +35,12 @@ func Open(ctx context.Context, url string, opts db.Options) (*db.DB, error) {
 
 	// A command that only reads may be pointed at one standby. Otherwise the primary is looked for.
 	manyHosts := slices.ContainsFunc(config.Fallbacks, func(f *pgconn.FallbackConfig) bool { return f.Host != config.Host || f.Port != config.Port })
-	p := &dialect{needsPrimary: !opts.MustExist || manyHosts && config.ValidateConnect == nil}
+	p := &dialect{needsPrimary: !opts.MustExist || manyHosts && config.ValidateConnect == nil, durableStorage: opts.DurableStorage}
 	if p.needsPrimary {
 		config.ValidateConnect = pgconn.ValidateConnectTargetSessionAttrsReadWrite
 	}
 
-	pooled, err := inspect(ctx, config)
+	pooled, err := p.inspect(ctx, config, !opts.MustExist && !opts.Bare)
 	if err != nil {
 		return nil, err
 	}
@@ -57,7 +56,7 @@ func Open(ctx context.Context, url string, opts db.Options) (*db.DB, error) {
 }
 
 // inspect refuses a server that cannot hold a shop, and reports whether a pooler stands before it.
-func inspect(ctx context.Context, config *pgx.ConnConfig) (pooled bool, err error) {
+func (p *dialect) inspect(ctx context.Context, config *pgx.ConnConfig, willWrite bool) (pooled bool, err error) {
 	ctx, cancel := context.WithTimeout(ctx, 3*db.Deadline) // time to pass over hosts that are down
 	defer cancel()
 	conn, err := pgx.ConnectConfig(ctx, config)
@@ -68,9 +67,10 @@ func inspect(ctx context.Context, config *pgx.ConnConfig) (pooled bool, err erro
 
 	var process uint32
 	var version int
-	var encoding, fsync string
+	var encoding string
+	var syncs bool
 	err = conn.QueryRow(ctx, `select pg_backend_pid(), current_setting('server_version_num')::int / 10000,
-		current_setting('server_encoding'), current_setting('fsync')`, pgx.QueryExecModeExec).Scan(&process, &version, &encoding, &fsync)
+		current_setting('server_encoding'), `+syncsToDisk, pgx.QueryExecModeExec).Scan(&process, &version, &encoding, &syncs)
 	switch {
 	case err != nil:
 		return false, err
@@ -78,12 +78,11 @@ func inspect(ctx context.Context, config *pgx.ConnConfig) (pooled bool, err erro
 		return false, fmt.Errorf("the server is PostgreSQL %d, and Stockade needs %d or later", version, oldestVersion)
 	case encoding != "UTF8" && encoding != "SQL_ASCII": // which stores any bytes as they come
 		return false, fmt.Errorf("the database's encoding is %s, which cannot hold every name: create one with ENCODING 'UTF8'", encoding)
-	case fsync == "off":
-		// Not refused, because a service with a storage layer of its own may run that way and be durable.
-		slog.Warn("PostgreSQL has fsync off: unless its storage makes commits durable in another way, a power cut loses orders")
+	case willWrite:
+		err = p.checkDurable(syncs)
 	}
 	// A pooler makes up the process id that it announces, as it has no one server process for a client.
-	return process != conn.PgConn().PID(), nil
+	return process != conn.PgConn().PID(), err
 }
 
 func withPgx(pooled *sql.Conn, do func(*pgx.Conn) error) error {

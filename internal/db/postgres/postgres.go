@@ -2,6 +2,7 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -20,6 +21,9 @@ import (
 var writeSettings = `set_config('lock_timeout', $1::bigint::text, true),
 	set_config('idle_in_transaction_session_timeout', '` + milliseconds(db.FrozenAfter) + `', true), ` + durableCommit
 
+// beginSetup selects only whether the server syncs. The planner keeps the rest, whose functions are volatile.
+var beginSetup = "select " + syncsToDisk + " from (select " + writeSettings + ", " + barrier + ") settings"
+
 const clock = "(extract(epoch from clock_timestamp()) * 1000000)::bigint" // now() predates lock waits
 
 type dialect struct {
@@ -29,6 +33,8 @@ type dialect struct {
 	prepares bool
 	// needsPrimary refuses a server that is read-only.
 	needsPrimary bool
+	// durableStorage accepts a server that does not sync.
+	durableStorage bool
 }
 
 func (*dialect) Traits() db.Traits {
@@ -58,7 +64,7 @@ func numberMarks(query string) string {
 
 func milliseconds(d time.Duration) string { return strconv.FormatInt(max(1, d.Milliseconds()), 10) }
 
-func (*dialect) Begin(ctx context.Context, conn *sql.Conn, write bool) (*sql.Tx, error) {
+func (p *dialect) Begin(ctx context.Context, conn *sql.Conn, write bool) (*sql.Tx, error) {
 	if !write {
 		return conn.BeginTx(ctx, &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true})
 	}
@@ -66,7 +72,9 @@ func (*dialect) Begin(ctx context.Context, conn *sql.Conn, write bool) (*sql.Tx,
 	if err != nil {
 		return nil, err
 	}
-	if _, err := tx.ExecContext(ctx, "select "+writeSettings+", "+barrier, pgx.QueryExecModeExec, db.LockWait.Milliseconds()); err != nil {
+	var syncs bool
+	err = tx.QueryRowContext(ctx, beginSetup, pgx.QueryExecModeExec, db.LockWait.Milliseconds()).Scan(&syncs)
+	if err = cmp.Or(err, p.checkDurable(syncs)); err != nil {
 		return nil, errors.Join(err, tx.Rollback())
 	}
 	return tx, nil
@@ -79,6 +87,9 @@ func (*dialect) Classify(err error) error {
 			return db.ErrUnavailable
 		}
 		return nil
+	}
+	if isRecoveryConflict(failure) {
+		return errRecoveryConflict
 	}
 	switch failure.Code {
 	case "23505", "40001": // unique_violation, serialization_failure

@@ -3,6 +3,7 @@ package postgres
 import (
 	"database/sql"
 	"fmt"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
@@ -18,8 +19,10 @@ const (
 	hasStandby = `current_setting('synchronous_standby_names') <> ''`
 	// barrier gives a transaction something to replicate, without touching a row.
 	barrier = `case when ` + hasStandby + ` then pg_logical_emit_message(true, 'stockade', ''::text) end`
-	// durableCommit overrules a setting under which a commit would wait for neither disk nor standby.
-	durableCommit = `case when current_setting('synchronous_commit') in ('off', 'local') then set_config('synchronous_commit', 'on', true) end`
+	// durableCommit overrules a setting under which a commit would wait for neither disk nor standby,
+	// and one that would hide the warning of a cancelled wait.
+	durableCommit = `case when current_setting('synchronous_commit') in ('off', 'local') then set_config('synchronous_commit', 'on', true) end,
+		set_config('client_min_messages', 'warning', true)`
 )
 
 var errNotReplicated = fmt.Errorf("%w: a commit's wait for the standby was cancelled", db.ErrUnavailable)
@@ -51,14 +54,24 @@ func (p *dialect) Review(pooled *sql.Conn) (fault error) {
 
 // Writable waits for the standby as an order would. It asks the server itself, because a pooler may
 // not pass on what Review goes by.
-func (*dialect) Writable(q db.Querier) error {
-	readOnly, err := q.Int("select current_setting('transaction_read_only')::bool::int")
+func (p *dialect) Writable(q db.Querier) error {
+	err := q.Each(func(row db.Row) error {
+		if row.Int(0) != 0 {
+			return db.ErrReadOnly
+		}
+		return p.checkDurable(row.Int(1) != 0)
+	}, "select current_setting('transaction_read_only')::bool::int, "+syncsToDisk+"::int")
 	if err != nil {
 		return err
 	}
-	if readOnly != 0 {
-		return db.ErrReadOnly
-	}
 	_, err = q.Exec("select " + durableCommit + ", " + barrier)
 	return err
+}
+
+var errRecoveryConflict = fmt.Errorf("%w: the replica ended this read to keep up with its primary, "+
+	"so raise its max_standby_streaming_delay, turn on hot_standby_feedback, or read from the primary", db.ErrUnavailable)
+
+// isRecoveryConflict goes by where the error was raised, because it has the code of a lost race or a deadlock.
+func isRecoveryConflict(failure *pgconn.PgError) bool {
+	return strings.HasPrefix(failure.Code, "40") && (failure.Routine == "ProcessInterrupts" || strings.Contains(failure.Routine, "RecoveryConflict"))
 }
