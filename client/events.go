@@ -36,6 +36,7 @@ func (c *Client) Events(ctx context.Context, q EventQuery) (wire.EventPage, erro
 
 // Follow yields every event after a seq, and then each new one as it commits. It ends only with an
 // error, such as the context's. To resume, pass the seq of the last event that was handled.
+// A seq that is past the retention, or beyond the end of the feed, gives wire.CursorExpired.
 func (c *Client) Follow(ctx context.Context, after int64) iter.Seq2[wire.Event, error] {
 	return func(yield func(wire.Event, error) bool) {
 		for query := (EventQuery{After: after, Limit: wire.MaxPageSize, Wait: followWait}); ; {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"runtime"
 	"strconv"
 	"strings"
 	"time"
@@ -20,19 +19,16 @@ import (
 	"github.com/stockade/stockade/internal/webhook"
 )
 
-// heapFloor is never touched, so it is not resident. It makes the collector wait for that much more
-// garbage, which saves a small heap most of its collections and costs a large one little.
-const heapFloor = 24 << 20
-
 type serveCommand struct {
 	databaseFlag
 	DBConnections int    `default:"${connections}" help:"The most connections to the database."`
 	Listen        string `default:"127.0.0.1:8080" help:"The address to listen on."`
+	MaxClients    int    `default:"${clients}" help:"The most HTTP connections that are open at once. Further ones wait."`
 	Strategy      string `default:"batch" help:"How transactions are guarded: ${strategies}."`
 	Redis         string `placeholder:"URL" help:"The redis:// server that the redis strategies lock on."`
 	QueueSize     int    `default:"${queue}" help:"How many small orders may wait. Past that the answer is 503."`
 	Currency      string `placeholder:"CODE" help:"The ISO 4217 currency, set once. Only decimal prices need it."`
-	AdminKey      string `placeholder:"KEY" help:"An admin key of your own, of 16 characters or more. Prefer the variable, which ps does not show."`
+	AdminKey      string `placeholder:"KEY" help:"An admin key of your own, of 16 characters or more. It revokes the one given before. Prefer the variable, which ps does not show."`
 
 	EventRetention time.Duration `default:"${retention}" help:"How long events are kept, unless a delivery is still owed."`
 	WebhookAllow   []string      `placeholder:"CIDR" help:"Loopback, private or link-local ranges that webhooks may call."`
@@ -49,6 +45,7 @@ func serveVars() kong.Vars {
 	return kong.Vars{
 		"strategies":  strings.Join(names, ", "),
 		"connections": strconv.Itoa(db.DefaultConnections),
+		"clients":     strconv.Itoa(server.DefaultMaxClients),
 		"retention":   strconv.Itoa(int(outbox.DefaultRetention.Hours())) + "h",
 		"prefix":      broker.DefaultPrefix,
 		"queue":       strconv.Itoa(engine.DefaultQueueSize),
@@ -57,13 +54,14 @@ func serveVars() kong.Vars {
 
 func (c *serveCommand) config() (server.Config, error) {
 	config := server.Config{
-		DB: c.DB, DurableStorage: c.DurableStorage, Connections: c.DBConnections, Listen: c.Listen, Currency: c.Currency, AdminKey: c.AdminKey, Version: version(),
+		DB: c.DB, DurableStorage: c.DurableStorage, Connections: c.DBConnections, Listen: c.Listen, MaxClients: c.MaxClients,
+		Currency: c.Currency, AdminKey: c.AdminKey, Version: version(),
 		Engine:    engine.Options{QueueSize: c.QueueSize, Redis: c.Redis},
 		Retention: c.EventRetention, NATS: broker.Options{URL: c.NATS, Prefix: c.NATSPrefix}, ForgetNATS: c.ForgetNATS,
 	}
 	switch {
-	case c.DBConnections < 1 || c.QueueSize < 1:
-		return config, errors.New("--db-connections and --queue-size must be at least 1")
+	case c.DBConnections < 1 || c.QueueSize < 1 || c.MaxClients < 1:
+		return config, errors.New("--db-connections, --max-clients and --queue-size must be at least 1")
 	case c.EventRetention < time.Second:
 		return config, errors.New("--event-retention must be at least 1s")
 	case c.ForgetNATS && c.NATS != "":
@@ -86,7 +84,9 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	defer runtime.KeepAlive(make([]byte, heapFloor))
+	pacing, stopPacing := context.WithCancel(context.WithoutCancel(ctx))
+	defer stopPacing()
+	go paceCollector(pacing)
 	instance, err := server.Start(ctx, config)
 	if err != nil {
 		return err

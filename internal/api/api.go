@@ -10,9 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/sync/semaphore"
-
 	"github.com/stockade/stockade/internal/auth"
+	"github.com/stockade/stockade/internal/budget"
 	"github.com/stockade/stockade/internal/ops"
 	"github.com/stockade/stockade/internal/outbox"
 	"github.com/stockade/stockade/internal/webhook"
@@ -25,8 +24,10 @@ type Options struct {
 	Feed     *outbox.Feed
 	Webhooks *webhook.Registry
 	Keys     *auth.Checker
-	Version  string
-	Log      *slog.Logger
+	// Memory is what large requests and answers draw on.
+	Memory  *budget.Pool
+	Version string
+	Log     *slog.Logger
 	// Observe, if set, is told of each answered request. The code is "" for a success.
 	Observe func(operation string, code wire.Code, took time.Duration)
 }
@@ -36,13 +37,12 @@ type API struct {
 	Options
 	routes []route
 	mux    *http.ServeMux
-	bodies *semaphore.Weighted
 }
 
 // New returns the handler of every route.
 func New(opts Options) *API {
 	opts.Log = cmp.Or(opts.Log, slog.Default())
-	a := &API{Options: opts, mux: http.NewServeMux(), bodies: semaphore.NewWeighted(bodyBudget)}
+	a := &API{Options: opts, mux: http.NewServeMux()}
 	a.routes = slices.Concat(orderRoutes(a.Service), catalogRoutes(a.Service), memberRoutes(a.Service), couponRoutes(a.Service), a.eventRoutes(), a.healthRoutes())
 	for i := range a.routes {
 		r := &a.routes[i]
@@ -87,17 +87,17 @@ func shieldIdentifiers(r *http.Request) {
 func (a *API) handler(route *route) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		start := time.Now()
-		c := &call{api: a, route: route, w: w, r: r, ctx: r.Context()}
-		defer c.releaseBody()
-		err := c.admit()
-		if err == nil {
-			err = route.handle(c)
-		}
+		c := &call{api: a, route: route, w: w, r: r, ctx: r.Context(), unread: r.ContentLength != 0}
+		c.memory = a.Memory.Lease(c.ctx, "")
+		defer c.memory.Release()
 		var code wire.Code
-		if err != nil {
+		if err := c.run(); err != nil {
 			problem := ops.Explain(a.Log, err)
-			c.refuse(problem)
-			code = problem.Code
+			if code = problem.Code; c.unread {
+				c.refuseUnread(problem)
+			} else {
+				c.refuse(problem)
+			}
 		}
 		if a.Observe != nil {
 			a.Observe(route.id, code, time.Since(start))

@@ -1,7 +1,6 @@
 package api
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"net/http"
@@ -9,11 +8,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
-
-	"github.com/go-json-experiment/json"
 
 	"github.com/stockade/stockade/internal/auth"
+	"github.com/stockade/stockade/internal/budget"
 	"github.com/stockade/stockade/internal/shop"
 	"github.com/stockade/stockade/wire"
 )
@@ -28,10 +25,25 @@ type call struct {
 	// actor is the id of the API key.
 	actor string
 	query url.Values
-	// reserved is the call's part of the body budget.
-	reserved int64
-	// unread says that the request was refused before its body had arrived.
-	unread bool
+	// memory is ctx too, once the call is admitted.
+	memory budget.Lease
+	// unread says that the request has a body, which has not all arrived.
+	unread   bool
+	encoding encoding
+}
+
+func (c *call) reads() bool { return c.route.method == http.MethodGet }
+
+func (c *call) run() error {
+	if err := c.admit(); err != nil {
+		return err
+	}
+	c.memory = c.api.Memory.Lease(c.ctx, c.actor)
+	c.ctx = &c.memory
+	if c.reads() {
+		return budget.Retry(c.ctx, func() error { return c.route.handle(c) })
+	}
+	return c.route.handle(c)
 }
 
 func (c *call) admit() error {
@@ -89,61 +101,4 @@ func (c *call) edit() shop.Edit {
 
 func (c *call) setETag(revision int64) {
 	c.w.Header().Set("ETag", `"`+strconv.FormatInt(revision, 10)+`"`)
-}
-
-var (
-	jsonType    = []string{"application/json"}
-	problemType = []string{"application/problem+json"}
-	newline     = []byte("\n")
-	buffers     = sync.Pool{New: func() any { return new(bytes.Buffer) }}
-)
-
-// withBuffer lends a buffer. A large one is not kept, so that one big answer does not stay in memory.
-func withBuffer(use func(*bytes.Buffer) error) error {
-	const largestKept = 1 << 20
-	buffer := buffers.Get().(*bytes.Buffer)
-	err := use(buffer)
-	if buffer.Cap() <= largestKept {
-		buffer.Reset()
-		buffers.Put(buffer)
-	}
-	return err
-}
-
-func reply[T any](c *call, status int, body *T) error { return send(c, status, jsonType, body) }
-
-func send[T any](c *call, status int, contentType []string, body *T) error {
-	return withBuffer(func(buffer *bytes.Buffer) error {
-		if err := json.MarshalWrite(buffer, body); err != nil {
-			return err
-		}
-		c.write(status, contentType, buffer.Bytes())
-		return nil
-	})
-}
-
-// write answers with encoded JSON, and ends the line for those who read it in a terminal.
-func (c *call) write(status int, contentType []string, body []byte) {
-	header := c.w.Header()
-	header["Content-Type"] = contentType
-	const chunkedFrom = 2048 // net/http counts shorter bodies itself
-	if length := len(body) + len(newline); length >= chunkedFrom || c.unread {
-		header.Set("Content-Length", strconv.Itoa(length))
-	}
-	c.w.WriteHeader(status)
-	_, _ = c.w.Write(body) // a caller that has gone repeats its request
-	_, _ = c.w.Write(newline)
-}
-
-func (c *call) refuse(problem *wire.Problem) {
-	switch problem.Status {
-	case http.StatusServiceUnavailable:
-		c.w.Header().Set("Retry-After", "1")
-	case http.StatusUnauthorized:
-		c.w.Header().Set("WWW-Authenticate", "Bearer")
-	}
-	if err := send(c, problem.Status, problemType, problem); err != nil {
-		c.api.Log.Error("cannot encode a problem", "error", err)
-		c.w.WriteHeader(problem.Status)
-	}
 }

@@ -27,8 +27,7 @@ func (a *API) listEvents(c *call) error {
 	if err != nil {
 		return err
 	}
-	c.write(http.StatusOK, jsonType, page.JSON())
-	return nil
+	return c.write(http.StatusOK, jsonType, page.JSON())
 }
 
 func (a *API) webhookRoutes() []route {

@@ -46,6 +46,7 @@ var (
 
 // parseQuery refuses an unknown parameter, because a misspelt filter would silently list too much.
 func (c *call) parseQuery(params []param) (err error) {
+	const longestName = 200
 	if c.query, err = url.ParseQuery(c.r.URL.RawQuery); err != nil {
 		return wire.Problemf(wire.MalformedRequest, "The query is malformed: %v.", err)
 	}
@@ -53,7 +54,7 @@ func (c *call) parseQuery(params []param) (err error) {
 		i := slices.IndexFunc(params, func(p param) bool { return p.name == name })
 		switch {
 		case i < 0:
-			return wire.Invalidf(strings.ToValidUTF8(name, "?"), "is not a parameter of this route")
+			return wire.Invalidf(strings.ToValidUTF8(name[:min(len(name), longestName)], "?"), "is not a parameter of this route")
 		case len(values) > 1 && params[i].kind != repeatedFilter:
 			return wire.Invalidf(name, "may be given only once")
 		}

@@ -1,7 +1,6 @@
 package api
 
 import (
-	"bytes"
 	"context"
 	"net/http"
 	"reflect"
@@ -120,11 +119,10 @@ func create[B, T any](path, id, summary string, scope auth.Scope, do func(*call,
 				c.w.Header().Set("Idempotent-Replayed", "true")
 			}
 			if made.JSON != "" {
-				return withBuffer(func(buffer *bytes.Buffer) error {
-					buffer.WriteString(made.JSON)
-					c.write(http.StatusCreated, jsonType, buffer.Bytes())
-					return nil
-				})
+				buffer := borrowBuffer()
+				defer returnBuffer(buffer)
+				buffer.WriteString(made.JSON)
+				return c.write(http.StatusCreated, jsonType, buffer.Bytes())
 			}
 			return reply(c, http.StatusCreated, &made.Resource)
 		},

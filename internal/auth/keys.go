@@ -82,6 +82,9 @@ func Create(ctx context.Context, database *db.DB, name string, scope Scope) (id,
 			return "", "", err
 		}
 	}
+	if name == suppliedName {
+		return "", "", fmt.Errorf("the name %q is kept for the key in STOCKADE_ADMIN_KEY: choose another", name)
+	}
 	secret = newSecret()
 	err = database.Write(ctx, func(q db.Querier) (err error) {
 		id, err = insert(q, name, scope, secret)
@@ -143,33 +146,41 @@ func IssueFirst(ctx context.Context, database *db.DB) (secret string, err error)
 const (
 	// shortestSecret keeps a supplied key from being guessed.
 	shortestSecret = 16
-	suppliedName   = "supplied at start"
+	// suppliedName is how a key from STOCKADE_ADMIN_KEY is told from the others.
+	suppliedName = "supplied at start"
 )
 
-// Supply stores the operator's own admin key, unless it is stored already. It reports whether that key
-// was revoked, which a restart does not undo.
-//
-// It only warns of the keys that other starts have supplied. Revoking them would cut off their users in
-// the middle of a rolling restart, and leave a rollback with a dead key.
-func Supply(ctx context.Context, database *db.DB, secret string) (revoked bool, err error) {
+// Supply stores the operator's own admin key, and revokes those that earlier starts have supplied. A key that
+// has been revoked stays so, and ends no other: a start with an old value must not lock everybody out.
+func Supply(ctx context.Context, database *db.DB, secret string, log *slog.Logger) error {
 	secret = strings.TrimSpace(secret)
 	if len(secret) < shortestSecret || strings.ContainsFunc(secret, unicode.IsControl) {
-		return false, fmt.Errorf("the admin key must have at least %d characters, on one line", shortestSecret)
+		return fmt.Errorf("the admin key must have at least %d characters, on one line", shortestSecret)
 	}
-	var keys []Key
-	isSupplied := func(key Key) bool { return key.hash == hashOf(secret) }
-	err = database.Write(ctx, func(q db.Querier) (err error) {
-		if keys, err = selectKeys(q, ""); err == nil && !slices.ContainsFunc(keys, isSupplied) {
+	var revoked bool
+	var replaced []Key
+	err := database.Write(ctx, func(q db.Querier) error {
+		same, err := selectKeys(q, "where hash = ?", hashOf(secret))
+		if err == nil && len(same) == 0 {
 			_, err = insert(q, suppliedName, Admin, secret)
+		}
+		if revoked, replaced = len(same) > 0 && same[0].RevokedAt != 0, nil; revoked || err != nil {
+			return err
+		}
+		const others = "where name = ? and scope = 'admin' and revoked_at = 0 and hash <> ?"
+		if replaced, err = selectKeys(q, others, suppliedName, hashOf(secret)); len(replaced) > 0 {
+			_, err = q.Exec("update api_keys set revoked_at = $NOW "+others, suppliedName, hashOf(secret))
 		}
 		return err
 	})
-	for _, key := range keys {
-		if isSupplied(key) {
-			revoked = key.RevokedAt != 0
-		} else if key.Name == suppliedName && key.RevokedAt == 0 {
-			slog.Warn("an admin key that another start supplied still works; to end it, run: stockade keys revoke " + key.ID)
-		}
+	if err != nil {
+		return err
 	}
-	return revoked, err
+	if revoked {
+		log.Warn("the supplied admin key has been revoked, and stays so; supply a new one")
+	}
+	for _, key := range replaced {
+		log.Warn("revoked the admin key that an earlier start supplied", "key", key.ID)
+	}
+	return nil
 }

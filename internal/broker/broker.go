@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/stockade/stockade/internal/background"
+	"github.com/stockade/stockade/internal/budget"
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/ops"
 	"github.com/stockade/stockade/internal/outbox"
@@ -48,6 +49,7 @@ type Broker struct {
 	db      *db.DB
 	feed    *outbox.Feed
 	service *ops.Service
+	memory  *budget.Pool
 	log     *slog.Logger
 	prefix  string
 	link    *link
@@ -59,10 +61,11 @@ type Broker struct {
 
 var validPrefix = regexp.MustCompile(`^[a-z0-9_-]{1,64}$`)
 
-// Connect succeeds while the broker is down, and keeps trying. From the first time on, the database
-// keeps each event until the broker has it.
-func Connect(ctx context.Context, opts Options, database *db.DB, feed *outbox.Feed, service *ops.Service, log *slog.Logger) (*Broker, error) {
-	b := &Broker{db: database, feed: feed, service: service, log: log, prefix: cmp.Or(opts.Prefix, DefaultPrefix)}
+// Connect succeeds while the broker is down, and keeps trying. Events wait in the database meanwhile.
+func Connect(
+	ctx context.Context, opts Options, database *db.DB, feed *outbox.Feed, service *ops.Service, memory *budget.Pool, log *slog.Logger,
+) (*Broker, error) {
+	b := &Broker{db: database, feed: feed, service: service, memory: memory, log: log, prefix: cmp.Or(opts.Prefix, DefaultPrefix)}
 	b.declareEvery = cmp.Or(opts.DeclareEvery, time.Minute)
 	if !validPrefix.MatchString(b.prefix) {
 		return nil, errors.New("--nats-prefix must be 1 to 64 lower-case letters, digits, - or _")

@@ -10,12 +10,16 @@ import (
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/stockade/stockade/internal/ops"
 )
 
 const (
 	fetchSize = 500
 	// fetchBytes stays well under the 64 MiB that a broker keeps for a client before it disconnects it.
 	fetchBytes = 8 << 20
+	// batchBytes ends a batch of large requests early.
+	batchBytes = 8 << 20
 	// fetchFor is short, because a request for messages is lost with the broker, and a shutdown waits for it.
 	fetchFor = 500 * time.Millisecond
 	// redeliverAfter is how soon a dead instance's requests go to another.
@@ -45,11 +49,17 @@ func (b *Broker) takeSome(ctx context.Context, s *streams) error {
 	arriving := fetch.Messages()
 	for first := range arriving {
 		// Whatever has arrived meanwhile shares a transaction, and nothing waits for more.
-		messages := []jetstream.Msg{first}
-		for len(arriving) > 0 {
-			messages = append(messages, <-arriving)
+		messages, footprint := []jetstream.Msg{first}, ops.Footprint(first.Data())
+		for len(arriving) > 0 && footprint < batchBytes {
+			next := <-arriving
+			messages, footprint = append(messages, next), footprint+ops.Footprint(next.Data())
 		}
-		err = errors.Join(err, b.answer(context.WithoutCancel(ctx), s, messages))
+		memory := b.memory.Lease(context.WithoutCancel(ctx), actor)
+		for memory.Take(footprint) != nil {
+			memory.Release() // and wait again, because these must not be overtaken
+		}
+		err = errors.Join(err, b.answer(&memory, s, messages))
+		memory.Release()
 	}
 	return errors.Join(err, fetch.Error())
 }

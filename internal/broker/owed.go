@@ -2,34 +2,56 @@ package broker
 
 import (
 	"context"
-	"time"
+	"log/slog"
 
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/outbox"
 )
 
-// Follower keeps the events that the broker is owed, also on instances that run without it.
-var Follower = outbox.Follower{Position: position}
+// Follower keeps the events that the broker is owed. An instance that runs without NATS keeps them only for a
+// broker that some instance has reached, so that one start with a wrong address does not stop pruning.
+func Follower(configured bool) outbox.Follower {
+	if configured {
+		return outbox.Follower{Name: "NATS", Position: position}
+	}
+	return outbox.Follower{Name: "NATS", Position: func(q db.Querier) (int64, error) {
+		published, reached, err := readRelay(q)
+		if !reached {
+			published = outbox.NothingOwed
+		}
+		return published, err
+	}}
+}
 
 func position(q db.Querier) (int64, error) {
-	published := int64(outbox.NothingOwed)
-	err := q.Each(func(row db.Row) error {
-		published = row.Int(0)
-		return nil
-	}, "select published_seq from nats_relay")
+	published, _, err := readRelay(q)
 	return published, err
 }
 
-// Lag returns the age of the oldest event that the broker is owed.
-func Lag(ctx context.Context, database *db.DB) (lag time.Duration, err error) {
-	err = database.Read(ctx, func(q db.Querier) error {
-		published, err := position(q)
-		if err == nil {
-			lag, err = outbox.Lag(q, published)
+// readRelay returns NothingOwed if no instance has had a broker. The first that reaches it sets leased_by.
+func readRelay(q db.Querier) (published int64, reached bool, err error) {
+	published = outbox.NothingOwed
+	err = q.Each(func(row db.Row) error {
+		published, reached = row.Int(0), row.Int(1) != 0
+		return nil
+	}, "select published_seq, leased_by from nats_relay")
+	return published, reached, err
+}
+
+// ReportOwed tells the operator of an instance without NATS what an earlier --nats still means.
+func ReportOwed(ctx context.Context, database *db.DB, log *slog.Logger) error {
+	return database.Read(ctx, func(q db.Querier) error {
+		published, reached, err := readRelay(q)
+		switch {
+		case reached:
+			log.Warn("events are kept for NATS however old they get, because this shop has run with --nats; "+
+				"if no instance does any more, start once with --forget-nats", "after_seq", published)
+		case published != outbox.NothingOwed:
+			log.Warn("no events are kept for NATS past their retention, because no start with --nats has reached its broker; " +
+				"to end this notice, start once with --forget-nats")
 		}
 		return err
 	})
-	return lag, err
 }
 
 // Forget ends what the broker is owed.

@@ -1,6 +1,7 @@
 package broker
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/stockade/stockade/internal/background"
 	"github.com/stockade/stockade/internal/db"
+	"github.com/stockade/stockade/internal/outbox"
 )
 
 const (
@@ -25,19 +27,28 @@ const (
 // relay is this instance's part in publishing the feed.
 type relay struct {
 	*Broker
-	holder int64
+	// id is in leased_by while this instance publishes.
+	id int64
+	// reached says that the database knows that the broker exists.
+	reached bool
+	labels  outbox.Labels
 	// published is the last event that the broker is known to have.
 	published int64
 }
 
 // PublishEvents publishes the feed until ctx ends. It writes nothing while there is nothing to publish.
 func (b *Broker) PublishEvents(ctx context.Context) {
-	r := &relay{Broker: b, holder: 1 + rand.Int64N(math.MaxInt64)}
-	b.repeat(ctx, "publish events to NATS", r.takeTurn)
+	r := &relay{Broker: b, id: 1 + rand.Int64N(math.MaxInt64)}
+	b.repeat(ctx, "publish events to NATS", r.publishSome)
 }
 
-// takeTurn waits for events, and publishes until they stop coming or the limits are stale, unless another instance does.
-func (r *relay) takeTurn(ctx context.Context, to *streams) error {
+// publishSome waits for events, and publishes until they stop coming or the limits are stale, unless another instance does.
+func (r *relay) publishSome(ctx context.Context, to *streams) error {
+	if !r.reached {
+		if err := r.noteReached(ctx); err != nil {
+			return err
+		}
+	}
 	if !r.feed.Await(ctx, r.published, time.Minute) || !to.fresh() {
 		return nil
 	}
@@ -59,12 +70,22 @@ func (r *relay) takeTurn(ctx context.Context, to *streams) error {
 	return errors.Join(err, releaseErr)
 }
 
+// noteReached makes every instance keep events for the broker from now on.
+func (r *relay) noteReached(ctx context.Context) error {
+	err := r.db.Write(ctx, func(q db.Querier) error {
+		_, err := q.Exec("update nats_relay set leased_by = ? where leased_by = 0", r.id)
+		return err
+	})
+	r.reached = err == nil
+	return err
+}
+
 // look learns how far the others have come, and reports whether none of them is publishing.
 func (r *relay) look(ctx context.Context) (free bool, err error) {
 	owed := false
 	err = r.db.Poll(ctx, func(q db.Querier) error {
 		return q.Each(func(row db.Row) error {
-			owed, free = true, row.Int(1) == r.holder || row.Int(2) <= row.Int(3)
+			owed, free = true, row.Int(1) == r.id || row.Int(2) <= row.Int(3)
 			r.published = max(r.published, row.Int(0))
 			return nil
 		}, "select published_seq, leased_by, leased_until, $NOW from nats_relay")
@@ -83,7 +104,7 @@ func (r *relay) record(ctx context.Context, keep time.Duration) (held bool, err 
 			return err
 		}
 		matched, err := q.Exec("update nats_relay set leased_by = ?, leased_until = $NOW + ? where leased_by = ? or leased_until <= $NOW",
-			r.holder, keep.Microseconds(), r.holder)
+			r.id, keep.Microseconds(), r.id)
 		if held = matched == 1; held {
 			published, err = position(q)
 		}
@@ -112,14 +133,22 @@ func (r *relay) publishWhileBusy(ctx context.Context, to *streams) error {
 
 func (r *relay) publishNext(ctx context.Context, to *streams) error {
 	next, err := r.feed.Read(ctx, r.published, publishSize)
-	if err != nil {
+	if errors.Is(err, outbox.ErrPruned) {
+		return r.skipPruned(ctx)
+	} else if err != nil {
 		return err
 	}
 	messages, largest := make([]*nats.Msg, len(next)), to.largestBody(events)
 	for i, event := range next {
-		message := newMessage(r.subject(events, string(event.Type())), event.ID(), event.JSON())
+		label, err := r.labels.Of(event)
+		if err != nil {
+			return err
+		}
+		message := newMessage(r.subject(events, string(label.Type)), label.ID, event.JSON())
 		if len(message.Data) > largest {
-			message.Data = event.WithoutData()
+			if message.Data, err = event.WithoutData(); err != nil {
+				return err
+			}
 			message.Header.Set(TruncatedHeader, "true")
 		}
 		messages[i] = message
@@ -128,4 +157,15 @@ func (r *relay) publishNext(ctx context.Context, to *streams) error {
 	r.published += int64(stored)
 	r.relayed.Add(int64(stored))
 	return err
+}
+
+// skipPruned goes on after the events that were pruned before the broker had ever been reached.
+func (r *relay) skipPruned(ctx context.Context) error {
+	ends, err := r.feed.Number(ctx)
+	if err != nil || ends.Pruned <= r.published {
+		return cmp.Or(err, outbox.ErrPruned)
+	}
+	r.log.Warn("some events passed their retention before NATS was first reached, and are not published", "after_seq", r.published, "up_to_seq", ends.Pruned)
+	r.published = ends.Pruned
+	return nil
 }

@@ -27,7 +27,7 @@ func TestSessionWorksAtEveryInstanceUntilItOrItsKeyEnds(t *testing.T) {
 			"sign-out":   func(v *visitor, _ string) { v.post("/console/sign-out", nil).want(http.StatusOK, signInPage) },
 			"expiry": func(*visitor, string) {
 				must(0, first.DB.Write(t.Context(), func(q db.Querier) error {
-					_, err := q.Exec("update browser_tokens set expires_at = expires_at - ?", auth.PassLifetime.Microseconds())
+					_, err := q.Exec("update browser_tokens set expires_at = expires_at - ?", auth.TokenLifetime.Microseconds())
 					return err
 				}))
 			},

@@ -15,6 +15,7 @@ import (
 
 	"github.com/stockade/stockade/internal/audit"
 	"github.com/stockade/stockade/internal/auth"
+	"github.com/stockade/stockade/internal/budget"
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/metrics"
 	"github.com/stockade/stockade/internal/money"
@@ -42,6 +43,7 @@ type Options struct {
 	Keys     *auth.Checker
 	Webhooks *webhook.Registry
 	Metrics  *metrics.Metrics
+	Memory   *budget.Pool
 	OpenAPI  func() *huma.OpenAPI
 	Log      *slog.Logger
 }
@@ -71,7 +73,7 @@ func New(opts Options) *Console {
 	c.auditor.wanted = make(chan struct{}, 1)
 	c.pages = c.sitemap()
 	for _, p := range c.pages {
-		c.handle("GET "+p.path, p, signedIn(p.scope, p.show))
+		c.handle("GET "+p.path, p, signedIn(p.scope, p.load))
 		for name, a := range p.actions {
 			c.handle("POST "+p.path+"/"+name, p, signedIn(a.scope, p.perform(name)))
 			// A refused form leaves this address in the browser.
@@ -104,8 +106,10 @@ func (c *Console) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 func (c *Console) handle(pattern string, p *page, do func(*visit) error) {
 	c.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
-		v := &visit{console: c, w: w, r: r, ctx: r.Context(), query: r.URL.Query(), page: p}
-		err := c.admit(w, r)
+		v := &visit{console: c, w: w, r: r, memory: c.Memory.Lease(r.Context(), ""), query: r.URL.Query(), page: p}
+		v.ctx = &v.memory
+		defer v.memory.Release()
+		err := v.admit()
 		if err == nil {
 			err = do(v)
 		}

@@ -1,12 +1,16 @@
 package console
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/rand"
+	"errors"
+	"io"
 	"net/http"
 	"strconv"
 	"strings"
 
+	"github.com/stockade/stockade/internal/budget"
 	"github.com/stockade/stockade/internal/ops"
 	"github.com/stockade/stockade/wire"
 )
@@ -15,12 +19,23 @@ import (
 const maxFormBytes = 256 << 10
 
 // admit refuses a request from another origin, and reads a form.
-func (c *Console) admit(w http.ResponseWriter, r *http.Request) error {
-	if c.crossOrigin.Check(r) != nil {
+func (v *visit) admit() error {
+	if v.console.crossOrigin.Check(v.r) != nil {
 		return wire.Problemf(wire.Forbidden, "This form came from another site, so nothing was done.")
 	}
-	r.Body = http.MaxBytesReader(w, r.Body, maxFormBytes)
-	if r.ParseForm() != nil {
+	var form bytes.Buffer
+	err := v.memory.ReadBody(v.w, v.r, &form, maxFormBytes)
+	if err == nil {
+		const copies, fieldBytes = 3, 128
+		err = v.memory.Take(int64(copies*form.Len() + fieldBytes*bytes.Count(form.Bytes(), []byte{'&'})))
+	}
+	if errors.Is(err, budget.ErrNoRoom) {
+		return err
+	}
+	// The server looks at its own request for a body that is left unread.
+	v.r = v.r.WithContext(v.r.Context())
+	v.r.Body = io.NopCloser(&form)
+	if err != nil || form.Len() > maxFormBytes || v.r.ParseForm() != nil {
 		return wire.Problemf(wire.MalformedRequest, "The request is malformed, or its form is over the limit of %d KiB.", maxFormBytes>>10)
 	}
 	return nil
@@ -32,7 +47,7 @@ func (p *page) perform(name string) func(*visit) error {
 	return func(v *visit) error {
 		if err := p.actions[name].do(v); err != nil {
 			v.explain(err)
-			return p.show(v)
+			return p.load(v)
 		}
 		if v.shown {
 			return nil

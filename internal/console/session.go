@@ -50,6 +50,8 @@ func signedIn(scope auth.Scope, do func(*visit) error) func(*visit) error {
 		case !v.Key.Scope.Allows(scope):
 			return wire.Problemf(wire.Forbidden, "This needs a key with the scope %s, and yours has the scope %s.", scope, v.Key.Scope)
 		}
+		v.memory.Release()
+		v.memory = v.console.Memory.Lease(v.r.Context(), v.Key.ID)
 		if err := v.console.learnCurrency(v.ctx); err != nil {
 			return err
 		}
@@ -80,7 +82,7 @@ func (c *Console) openSession(v *visit, key *auth.Key, err error) error {
 		v.explain(err)
 		return show(v, "sign-in", "Sign in", v.Typed("next"))
 	}
-	v.setCookie(token, int(auth.PassLifetime.Seconds()))
+	v.setCookie(token, int(auth.TokenLifetime.Seconds()))
 	return v.redirect(c.ownPage(v.Typed("next")))
 }
 

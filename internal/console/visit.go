@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/stockade/stockade/internal/auth"
+	"github.com/stockade/stockade/internal/budget"
 	"github.com/stockade/stockade/internal/query"
 	"github.com/stockade/stockade/wire"
 )
@@ -21,8 +22,10 @@ type visit struct {
 	w       http.ResponseWriter
 	r       *http.Request
 	ctx     context.Context
-	query   url.Values
-	page    *page
+	// memory is ctx too.
+	memory budget.Lease
+	query  url.Values
+	page   *page
 	// shown says that the answer has been written.
 	shown bool
 
@@ -45,13 +48,22 @@ func show[T any](v *visit, name, title string, data T) error {
 	if err := v.console.templates()[name].Execute(&body, view[T]{v, title, data}); err != nil {
 		return err
 	}
+	if err := v.memory.Cover(int64(body.Len())); err != nil {
+		return err
+	}
+	v.memory.Keep(int64(body.Len()))
 	v.shown = true
 	v.w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	if v.Problem != nil {
 		v.w.WriteHeader(v.Problem.Status)
 	}
-	_, _ = body.WriteTo(v.w) // a browser that has gone loads the page again
+	_ = v.memory.WriteAnswer(v.w, body.Bytes()) // a browser that has gone loads the page again
 	return nil
+}
+
+// load shows the page, once there is room for what is on it.
+func (p *page) load(v *visit) error {
+	return budget.Retry(v.ctx, func() error { return p.show(v) })
 }
 
 // redirect returns no error, so that a handler can end with it.

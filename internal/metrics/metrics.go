@@ -94,6 +94,11 @@ func (m *Metrics) WatchEngine(stats func() engine.Stats) {
 	m.counter("lock_timeouts_total", "Transactions whose wait for a lock ran out.", func() int64 { return stats().LockTimeouts })
 }
 
+// WatchMemory adds the bytes that large requests have drawn.
+func (m *Metrics) WatchMemory(drawn func() int64) {
+	m.gauge("request_memory_bytes", "Memory set aside for the large requests and answers that are under way.", func() float64 { return float64(drawn()) })
+}
+
 // WatchBroker adds the counters of the link to NATS.
 func (m *Metrics) WatchBroker(stats func() broker.Stats) {
 	m.counter("nats_events_published_total", "Events that the broker has acknowledged.", func() int64 { return stats().Published })

@@ -1,10 +1,12 @@
 package ops
 
 import (
+	"bytes"
 	"errors"
 	"reflect"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -17,11 +19,19 @@ const smallBody = 8 << 10
 
 var (
 	strict = json.RejectUnknownMembers(true)
-	// A list far past its limit is kept only until the rules can see that it is.
+	// A list that will be refused is kept only as far as the rules need to see why.
 	strictAndCapped = json.JoinOptions(strict, json.WithUnmarshalers(json.JoinUnmarshalers(
-		capped[wire.LineRequest](wire.MaxLines), capped[wire.RefundLineRequest](wire.MaxLines), capped[wire.KeyedOrder](wire.MaxBulkOrders),
+		capped(wire.MaxLines, func(l *wire.LineRequest) bool { return l.SKU == "" && l.Name == "" && l.UnitPrice == nil }),
+		capped[wire.RefundLineRequest](wire.MaxLines, nil), capped[wire.KeyedOrder](wire.MaxBulkOrders, nil),
 	)))
 )
+
+// Footprint estimates the memory that a request takes from its decoding to its answer. Text is copied
+// at each step, and an object such as a line becomes a struct at each, however short it is.
+func Footprint(body []byte) int64 {
+	const copies, objectBytes = 8, 640
+	return int64(copies*len(body) + objectBytes*bytes.Count(body, []byte{'{'}))
+}
 
 // Decode parses a JSON request. Unknown fields, repeated fields and invalid UTF-8 are errors.
 func Decode[T any](body []byte) (request T, err error) {
@@ -35,19 +45,25 @@ func Decode[T any](body []byte) (request T, err error) {
 	return request, nil
 }
 
-func capped[T any](limit int) *json.Unmarshalers {
+// capped decodes a list, and keeps nothing after an item that is sure to be refused. Every list that is
+// over the limit becomes the same one, of which the rules read only the length.
+func capped[T any](limit int, refused func(*T) bool) *json.Unmarshalers {
+	tooLong := sync.OnceValue(func() []T { return make([]T, limit+1) })
 	return json.UnmarshalFromFunc(func(dec *jsontext.Decoder, list *[]T) error {
 		if dec.PeekKind() != '[' {
 			return errors.ErrUnsupported // the usual decoding says what is wrong
 		}
 		_, err := dec.ReadToken()
-		for err == nil && dec.PeekKind() != ']' {
-			if len(*list) > limit {
-				err = dec.SkipValue()
+		item, keep := new(T), true
+		for n := 0; err == nil && dec.PeekKind() != ']'; n++ {
+			if n >= limit {
+				*list, err = tooLong(), dec.SkipValue()
 				continue
 			}
-			*list = append(*list, *new(T))
-			err = json.UnmarshalDecode(dec, &(*list)[len(*list)-1])
+			*item = *new(T)
+			if err = json.UnmarshalDecode(dec, item); keep {
+				*list, keep = append(*list, *item), refused == nil || !refused(item)
+			}
 		}
 		if err == nil {
 			_, err = dec.ReadToken()

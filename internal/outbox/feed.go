@@ -30,8 +30,8 @@ const (
 type Feed struct {
 	db *db.DB
 
-	// turn lets one caller number for all that were waiting when its round began.
-	turn          *semaphore.Weighted
+	// numbering lets one caller number for all that were waiting when its round began.
+	numbering     *semaphore.Weighted
 	roundsBegun   atomic.Int64
 	lastGoodRound int64
 
@@ -48,7 +48,7 @@ type Feed struct {
 // NewFeed returns the database's feed. Readers can only wait while Run runs.
 func NewFeed(database *db.DB) *Feed {
 	return &Feed{
-		db: database, turn: semaphore.NewWeighted(1),
+		db: database, numbering: semaphore.NewWeighted(1),
 		nudged: make(chan struct{}, 1), stopped: make(chan struct{}), grown: make(chan struct{}),
 	}
 }

@@ -9,13 +9,18 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/stockade/stockade/internal/budget"
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/shop"
 	"github.com/stockade/stockade/wire"
 )
 
-// pageBytes ends a page of very large rows early.
-const pageBytes = 8 << 20
+const (
+	// pageBytes ends a page of very large rows early.
+	pageBytes = 2 << 20
+	// copies is how many times its stored size a row takes, on its way to an answer.
+	copies = 6
+)
 
 // Reader reads one database.
 type Reader struct{ db *db.DB }
@@ -114,14 +119,24 @@ type source[R, T any] struct {
 	resource  func(*R) T
 }
 
+func (s source[R, T]) decode(ctx context.Context, from db.Row) (*R, error) {
+	if err := budget.Charge(ctx, copies*int64(s.columns.TextBytes(from))); err != nil {
+		return nil, err
+	}
+	return s.columns.Decode(from)
+}
+
 // get returns the row with the key, or refuses with not_found.
 func (s source[R, T]) get(ctx context.Context, r *Reader, column string, key any, shown string) (item T, err error) {
 	var row *R
-	err = r.db.Read(ctx, func(q db.Querier) error {
-		return q.Each(func(from db.Row) (err error) {
-			row, err = s.columns.Decode(from)
-			return err
-		}, s.selectAll+" where "+column+" = ?", key)
+	// It waits for room by itself, because the repeat of a write comes here too.
+	err = budget.Retry(ctx, func() error {
+		return r.db.Read(ctx, func(q db.Querier) error {
+			return q.Each(func(from db.Row) (err error) {
+				row, err = s.decode(ctx, from)
+				return err
+			}, s.selectAll+" where "+column+" = ?", key)
+		})
 	})
 	switch {
 	case err != nil:
@@ -133,7 +148,7 @@ func (s source[R, T]) get(ctx context.Context, r *Reader, column string, key any
 }
 
 // page reads up to limit rows, and one more to learn whether there is a next page.
-func (s source[R, T]) page(q db.Querier, f *filter, orderBy string, limit int, positionOf func(*R) position) (wire.Page[T], error) {
+func (s source[R, T]) page(ctx context.Context, q db.Querier, f *filter, orderBy string, limit int, positionOf func(*R) position) (wire.Page[T], error) {
 	page := wire.Page[T]{Items: []T{}}
 	var last *R
 	room := pageBytes
@@ -143,7 +158,7 @@ func (s source[R, T]) page(q db.Querier, f *filter, orderBy string, limit int, p
 			return db.ErrStop
 		}
 		room -= s.columns.TextBytes(from)
-		if last, err = s.columns.Decode(from); err == nil {
+		if last, err = s.decode(ctx, from); err == nil {
 			page.Items = append(page.Items, s.resource(last))
 		}
 		return err
@@ -161,7 +176,7 @@ func (s source[R, T]) byKey(ctx context.Context, r *Reader, f *filter, p Paging,
 		f.add(column+" > ?", after.Text)
 	}
 	err = r.db.Read(ctx, func(q db.Querier) (err error) {
-		page, err = s.page(q, f, column, limit, func(row *R) position { return position{List: s.name, Text: keyOf(row)} })
+		page, err = s.page(ctx, q, f, column, limit, func(row *R) position { return position{List: s.name, Text: keyOf(row)} })
 		return err
 	})
 	return page, err
@@ -188,7 +203,7 @@ func (s source[R, T]) newestFirst(ctx context.Context, r *Reader, f *filter, p P
 		f.add("id >= ?", int64(shop.FirstID(period.From)))
 	}
 	err = r.db.Read(ctx, func(q db.Querier) (err error) {
-		page, err = s.page(q, f, "id desc", limit, func(row *R) position { return position{List: s.name, Number: int64(idOf(row))} })
+		page, err = s.page(ctx, q, f, "id desc", limit, func(row *R) position { return position{List: s.name, Number: int64(idOf(row))} })
 		return err
 	})
 	return page, err

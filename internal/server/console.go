@@ -9,7 +9,8 @@ import (
 
 func (s *Server) mountConsole(handler *api.API, config Config) {
 	pages := console.New(console.Options{
-		DB: s.DB, Service: s.Service, Keys: handler.Keys, Webhooks: s.Webhooks, OpenAPI: handler.OpenAPI, Metrics: s.Metrics, Log: config.Log,
+		DB: s.DB, Service: s.Service, Keys: handler.Keys, Webhooks: s.Webhooks, OpenAPI: handler.OpenAPI, Metrics: s.Metrics,
+		Memory: s.memory, Log: config.Log,
 	})
 	s.background(pages.Run)
 	handler.Mount(console.Path, pages)

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/stockade/stockade/internal/broker"
+	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/engine"
 	"github.com/stockade/stockade/internal/metrics"
 	"github.com/stockade/stockade/internal/outbox"
@@ -30,9 +31,11 @@ func (s *Server) observer(other engine.Observer) engine.Observer {
 func (s *Server) connectBroker(ctx context.Context, config Config) (err error) {
 	switch {
 	case config.NATS.URL != "":
-		s.broker, err = broker.Connect(ctx, config.NATS, s.DB, s.Feed, s.Service, config.Log)
+		s.broker, err = broker.Connect(ctx, config.NATS, s.DB, s.Feed, s.Service, s.memory, config.Log)
 	case config.ForgetNATS:
 		err = broker.Forget(ctx, s.DB)
+	default:
+		err = broker.ReportOwed(ctx, s.DB, config.Log)
 	}
 	return err
 }
@@ -40,7 +43,7 @@ func (s *Server) connectBroker(ctx context.Context, config Config) (err error) {
 func (s *Server) startDeliveries(config Config) {
 	s.background(func(ctx context.Context) { s.Feed.Run(ctx, config.Log) })
 	s.background(func(ctx context.Context) {
-		s.Feed.KeepPruned(ctx, config.Log, cmp.Or(config.Retention, outbox.DefaultRetention), webhook.Follower, broker.Follower)
+		s.Feed.KeepPruned(ctx, config.Log, cmp.Or(config.Retention, outbox.DefaultRetention), webhook.Follower, broker.Follower(s.broker != nil))
 	})
 	s.background(func(ctx context.Context) { s.Webhooks.Deliver(ctx, config.Log, s.Metrics.WebhookAttempt) })
 	if s.broker != nil {
@@ -51,8 +54,15 @@ func (s *Server) startDeliveries(config Config) {
 }
 
 func (s *Server) deliveryHealth(ctx context.Context) (health metrics.Deliveries, err error) {
-	if health.Webhooks, err = s.Webhooks.Health(ctx); err == nil {
-		health.NATSLag, err = broker.Lag(ctx, s.DB)
+	if health.Webhooks, err = s.Webhooks.Health(ctx); err != nil {
+		return health, err
 	}
+	err = s.DB.Read(ctx, func(q db.Querier) error {
+		published, err := broker.Follower(s.broker != nil).Position(q)
+		if err == nil {
+			health.NATSLag, err = outbox.Lag(q, published)
+		}
+		return err
+	})
 	return health, err
 }

@@ -15,7 +15,9 @@ import (
 
 	"github.com/stockade/stockade/internal/api"
 	"github.com/stockade/stockade/internal/auth"
+	"github.com/stockade/stockade/internal/background"
 	"github.com/stockade/stockade/internal/broker"
+	"github.com/stockade/stockade/internal/budget"
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/db/connect"
 	"github.com/stockade/stockade/internal/engine"
@@ -30,13 +32,18 @@ import (
 // most supervisors kill.
 const shutdownWithin = 25 * time.Second
 
+// requestBytes bounds the large requests and answers that are in memory, over the API, the console and NATS.
+const requestBytes = 96 << 20
+
 // Config describes an instance. Only DB and Listen are required.
 type Config struct {
 	DB          string
 	Connections int
 	Listen      string
-	Engine      engine.Options
-	Currency    string
+	// MaxClients bounds the open HTTP connections.
+	MaxClients int
+	Engine     engine.Options
+	Currency   string
 	// DurableStorage is that of db.Options.
 	DurableStorage bool
 	// AdminKey is stored as an admin key. Without it, a first start issues one.
@@ -67,8 +74,10 @@ type Server struct {
 	Failed <-chan error
 
 	// broker is nil without NATS.
-	broker *broker.Broker
-	http   *http.Server
+	broker   *broker.Broker
+	memory   *budget.Pool
+	listener *listener
+	http     *http.Server
 	// life ends as soon as Close begins.
 	life    context.Context
 	endLife context.CancelFunc
@@ -83,7 +92,7 @@ func Start(ctx context.Context, config Config) (_ *Server, err error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w; choose another address with --listen", err)
 	}
-	s := &Server{URL: "http://" + listener.Addr().String()}
+	s := &Server{URL: "http://" + listener.Addr().String(), memory: budget.NewPool(requestBytes)}
 	if s.DB, err = connect.Open(ctx, config.DB, db.Options{Connections: config.Connections, DurableStorage: config.DurableStorage}); err != nil {
 		return nil, errors.Join(fmt.Errorf("opening the database: %w", err), listener.Close())
 	}
@@ -94,19 +103,20 @@ func Start(ctx context.Context, config Config) (_ *Server, err error) {
 	s.startDeliveries(config)
 
 	handler := api.New(api.Options{
-		Service: s.Service, Feed: s.Feed, Webhooks: s.Webhooks, Keys: auth.NewChecker(s.DB),
+		Service: s.Service, Feed: s.Feed, Webhooks: s.Webhooks, Keys: auth.NewChecker(s.DB), Memory: s.memory,
 		Version: config.Version, Log: config.Log, Observe: s.Metrics.Request,
 	})
 	handler.MountForKeys("GET /metrics", "metrics", auth.Read, s.Metrics.Handler())
 	s.mountConsole(handler, config)
-	s.serve(listener, handler, config.Log)
+	s.listener = newListener(s.life, listener.(*net.TCPListener), cmp.Or(config.MaxClients, DefaultMaxClients))
+	s.serve(handler, config.Log)
 	return s, nil
 }
 
 // assemble makes the parts that can fail. The first key comes last, for the same reason as the port comes first.
 func (s *Server) assemble(ctx context.Context, config Config) (err error) {
 	s.Feed = outbox.NewFeed(s.DB)
-	s.Webhooks = webhook.NewRegistry(s.DB, s.Feed, webhook.Guard{Allow: config.WebhookAllow})
+	s.Webhooks = webhook.NewRegistry(s.DB, s.Feed, webhook.AddressPolicy{Allow: config.WebhookAllow})
 	s.Metrics = metrics.New(config.Version, config.Log, s.deliveryHealth)
 
 	config.Engine.Log, config.Engine.Observer = config.Log, s.observer(config.Engine.Observer)
@@ -114,6 +124,7 @@ func (s *Server) assemble(ctx context.Context, config Config) (err error) {
 		return err
 	}
 	s.Metrics.WatchEngine(s.Engine.Stats)
+	s.Metrics.WatchMemory(s.memory.Drawn)
 	s.Service = ops.New(s.DB, s.Engine)
 	s.Service.Observe = s.Metrics.Outcome
 
@@ -133,19 +144,16 @@ func (s *Server) storeAdminKey(ctx context.Context, config Config) (err error) {
 		s.FirstKey, err = auth.IssueFirst(ctx, s.DB)
 		return err
 	}
-	revoked, err := auth.Supply(ctx, s.DB, config.AdminKey)
-	if revoked {
-		config.Log.Warn("the supplied admin key has been revoked, and stays so")
-	}
-	return err
+	return auth.Supply(ctx, s.DB, config.AdminKey, config.Log)
 }
 
 // background runs a loop, which must return soon after its context ends. The database outlives it.
 func (s *Server) background(loop func(context.Context)) { s.loops.Go(func() { loop(s.life) }) }
 
-func (s *Server) serve(listener net.Listener, handler http.Handler, log *slog.Logger) {
+func (s *Server) serve(handler http.Handler, log *slog.Logger) {
 	s.http = &http.Server{
-		Handler:           handler,
+		Handler:           s.listener.sharing(handler),
+		ConnState:         s.listener.stateChanged,
 		ReadHeaderTimeout: 10 * time.Second,
 		ReadTimeout:       time.Minute,
 		WriteTimeout:      2 * time.Minute,
@@ -155,17 +163,23 @@ func (s *Server) serve(listener net.Listener, handler http.Handler, log *slog.Lo
 	failed := make(chan error, 1)
 	s.Failed = failed
 	go func() {
-		if err := s.http.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		if err := s.http.Serve(s.listener); !errors.Is(err, http.ErrServerClosed) {
 			failed <- err
 		}
 	}()
 }
 
-// Close ends the long polls, finishes the requests that were accepted, and closes the database.
+// Close ends the long polls, finishes the requests that were accepted, and closes the database. It gives up
+// on a client that does not go on sending its request or reading its answer.
 func (s *Server) Close() error {
 	s.endLife()
 	ctx, cancel := context.WithTimeout(context.Background(), shutdownWithin)
 	defer cancel()
+	go func() {
+		for background.Pause(ctx, lookEvery) {
+			s.listener.closeIdle()
+		}
+	}()
 	return errors.Join(s.http.Shutdown(ctx), s.stop())
 }
 

@@ -56,7 +56,7 @@ func (r *Registry) check(ctx context.Context, key string, body wire.WebhookReque
 		}
 	}
 	h.url, h.types, h.status = target.String(), slices.Compact(slices.Sorted(slices.Values(body.Types))), wire.WebhookActive
-	return h, r.guard.checkHost(ctx, target.Hostname())
+	return h, r.addresses.checkHost(ctx, target.Hostname())
 }
 
 // insertHook returns the new webhook, or the one that its key has made. The feed's lock guards both checks.

@@ -41,7 +41,7 @@ func (d *delivery) resource() wire.Delivery {
 }
 
 // Follower keeps the events that active webhooks are owed. A delivery that was given up goes with its event.
-var Follower = outbox.Follower{Position: position, Forget: forget}
+var Follower = outbox.Follower{Name: "a webhook", Position: position, Forget: forget}
 
 // position is one statement, so that it cannot miss an event on its way from the feed to deliveries.
 func position(q db.Querier) (int64, error) {

@@ -5,9 +5,11 @@ import (
 	"log/slog"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/stockade/stockade/internal/background"
+	"github.com/stockade/stockade/internal/budget"
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/shop"
 )
@@ -17,6 +19,9 @@ const (
 	lookEvery = 250 * time.Millisecond
 	// farBehind is more events than a receiver can take between two looks.
 	farBehind = 8 * largestTake
+
+	// loadedBytes bounds the events that are being read or sent, and keptBytes those that wait for a worker.
+	loadedBytes, keptBytes = 48 << 20, 16 << 20
 )
 
 // dispatcher keeps a sender running for each webhook that has work.
@@ -25,6 +30,8 @@ type dispatcher struct {
 	log     *slog.Logger
 	client  *http.Client
 	observe func(accepted bool)
+	memory  *budget.Pool
+	kept    atomic.Int64
 
 	// running has the ids of the webhooks that have a sender.
 	running sync.Map
@@ -34,7 +41,7 @@ type dispatcher struct {
 // Deliver sends events to the webhooks until ctx ends, and then hands back what it has not sent. It
 // tells observe of each attempt. It writes nothing while there is nothing to send.
 func (r *Registry) Deliver(ctx context.Context, log *slog.Logger, observe func(accepted bool)) {
-	d := &dispatcher{Registry: r, log: log, client: r.guard.client(), observe: observe}
+	d := &dispatcher{Registry: r, log: log, client: r.addresses.client(), observe: observe, memory: budget.NewPool(loadedBytes)}
 	defer d.client.CloseIdleConnections()
 	defer d.senders.Wait()
 	trouble := background.Trouble{Log: log, Doing: "look for webhook deliveries"}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/stockade/stockade/internal/budget"
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/outbox"
 	"github.com/stockade/stockade/wire"
@@ -27,7 +28,9 @@ func (s *sender) exchange(ctx context.Context, mayTake bool) error {
 	var next stretch
 	if mayTake {
 		var err error
-		if next, err = s.readAhead(ctx); err != nil {
+		next, err = s.readAhead(ctx)
+		defer s.dropUnqueued(next.wanted)
+		if err != nil {
 			return err
 		}
 	}
@@ -36,13 +39,13 @@ func (s *sender) exchange(ctx context.Context, mayTake bool) error {
 	var fresh, due []*attempt
 	var was wire.WebhookStatus
 	err := s.db.Write(ctx, func(q db.Querier) (err error) {
-		rows, fresh, due = senderRows{q: q, holder: s.holder}, nil, nil
+		rows, fresh, due = senderRows{q: q, leaseID: s.leaseID}, nil, nil
 		if rows.hook, rows.now, err = lockHook(q, s.id); err != nil {
 			return err
 		}
 		was = rows.hook.status
 		if renew {
-			if err := rows.hold(slices.Collect(maps.Keys(s.held)), "leased_by = ?", s.holder); err != nil {
+			if err := rows.hold(slices.Collect(maps.Keys(s.held)), "leased_by = ?", s.leaseID); err != nil {
 				return err
 			}
 		}
@@ -68,7 +71,7 @@ func (s *sender) exchange(ctx context.Context, mayTake bool) error {
 		s.renewed = s.exchanged
 	}
 	if rows.hook.status != was {
-		s.log.Warn("a webhook has stopped, until it is replayed", "webhook", idKind.Format(s.id), "status", rows.hook.status)
+		s.log.Warn("a webhook has stopped, until it is replayed", "webhook", s.name, "status", rows.hook.status)
 	}
 	return s.adopt(rows, fresh, due, mayTake)
 }
@@ -90,19 +93,29 @@ func (s *sender) readAhead(ctx context.Context) (next stretch, err error) {
 	if len(s.hook.types) > 0 {
 		limit = filteredRead
 	}
-	events, err := s.feed.Read(ctx, s.hook.taken, limit)
-	if errors.Is(err, outbox.ErrPruned) {
-		return next, nil // the webhook has moved on or stopped since, as the transaction will find
+	// The wait for room is short, because leases must be renewed.
+	waiting, cancel := context.WithTimeout(ctx, renewEvery)
+	defer cancel()
+	memory := s.memory.Lease(waiting, s.name)
+	defer memory.Release()
+	events, err := s.read(context.WithoutCancel(&memory), s.hook.taken, limit)
+	if errors.Is(err, outbox.ErrPruned) || errors.Is(err, budget.ErrNoRoom) {
+		return next, nil // if pruned, the webhook has moved on or stopped since, as the transaction will find
 	}
+	var labels outbox.Labels
 	next.from = s.hook.taken
 	for _, event := range events {
 		if len(next.wanted) == s.takeSize {
 			break
 		}
-		if next.to = event.Seq; s.hook.wants(event.Type()) {
-			next.wanted = append(next.wanted, &attempt{
-				delivery: delivery{seq: event.Seq, eventID: event.ID(), eventType: event.Type()}, body: event.JSON(),
-			})
+		label, err := labels.Of(event)
+		if err != nil {
+			return next, err
+		}
+		if next.to = event.Seq; s.hook.wants(label.Type) {
+			a := &attempt{delivery: delivery{seq: event.Seq, eventID: label.ID, eventType: label.Type}}
+			s.keep(a, event)
+			next.wanted = append(next.wanted, a)
 		}
 	}
 	return next, err
@@ -132,7 +145,7 @@ func (s *sender) adopt(rows senderRows, fresh, due []*attempt, mayTake bool) err
 		for _, a := range attempts {
 			// A lease of its own can have run out, while the attempt is still under way.
 			if !s.held[a.seq] {
-				s.held[a.seq] = true
+				s.held[a.seq], a.queued = true, true
 				queue <- a
 			}
 		}

@@ -2,7 +2,7 @@
 //
 // A webhook is a position in the feed. An instance takes the next events by moving that position and
 // writing a delivery row for each, which it deletes once the receiver has accepted the event. A row
-// whose holder has died, or whose attempt has failed, comes due and is taken by any instance.
+// whose sender has died, or whose attempt has failed, comes due and is taken by any instance.
 package webhook
 
 import (

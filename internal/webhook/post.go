@@ -1,7 +1,6 @@
 package webhook
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -14,6 +13,7 @@ import (
 
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
+	"github.com/stockade/stockade/internal/budget"
 	"github.com/stockade/stockade/internal/shop"
 )
 
@@ -24,14 +24,14 @@ const (
 	mostRead = 64 << 10
 )
 
-// client has no proxy, whatever the environment says: the guard would check the proxy's address
+// client has no proxy, whatever the environment says: the policy would check the proxy's address
 // instead of the receiver's. It follows no redirect.
-func (g Guard) client() *http.Client {
+func (p AddressPolicy) client() *http.Client {
 	return &http.Client{
 		Timeout:       answerWithin,
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 		Transport: &http.Transport{
-			DialContext:            (&net.Dialer{Timeout: answerWithin, Control: g.control}).DialContext,
+			DialContext:            (&net.Dialer{Timeout: answerWithin, Control: p.control}).DialContext,
 			TLSHandshakeTimeout:    answerWithin,
 			MaxIdleConnsPerHost:    4 * (freshWorkers + retryWorkers),
 			IdleConnTimeout:        time.Minute,
@@ -59,17 +59,18 @@ func (h *hook) receiver(now shop.Time) (*receiver, error) {
 	return r, nil
 }
 
-func (r *receiver) request(ctx context.Context, id string, body []byte) (*http.Request, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, r.url, bytes.NewReader(body))
+func (r *receiver) request(ctx context.Context, id string, body *payload) (*http.Request, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, r.url, nil)
 	if err != nil {
 		return nil, err
 	}
 	now, signatures := time.Now(), make([]string, len(r.signers))
 	for i, signer := range r.signers {
-		if signatures[i], err = signer.Sign(id, now, body); err != nil {
+		if signatures[i], err = signer.Sign(id, now, body.json); err != nil {
 			return nil, err
 		}
 	}
+	request.ContentLength, request.GetBody = int64(len(body.json)), body.open
 	header := request.Header
 	header.Set("Content-Type", "application/json")
 	header.Set("User-Agent", "Stockade")
@@ -82,8 +83,17 @@ func (r *receiver) request(ctx context.Context, id string, body []byte) (*http.R
 }
 
 // post makes one attempt.
-func (r *receiver) post(ctx context.Context, client *http.Client, id string, body []byte) answer {
+func (r *receiver) post(ctx context.Context, client *http.Client, id string, body *payload) answer {
+	if len(body.json) > budget.Free {
+		var cancel context.CancelCauseFunc
+		ctx, cancel = context.WithCancelCause(ctx)
+		defer cancel(nil)
+		body.cut = func() { cancel(errTooSlow) }
+	}
 	request, err := r.request(ctx, id, body)
+	if err == nil {
+		request.Body, err = body.open()
+	}
 	if err != nil {
 		return unanswered(err)
 	}

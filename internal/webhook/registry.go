@@ -14,14 +14,14 @@ import (
 
 // Registry is the operations on webhooks. All of them are for admin keys, as a URL can be a secret too.
 type Registry struct {
-	db    *db.DB
-	feed  *outbox.Feed
-	guard Guard
+	db        *db.DB
+	feed      *outbox.Feed
+	addresses AddressPolicy
 }
 
 // NewRegistry returns the database's webhooks.
-func NewRegistry(database *db.DB, feed *outbox.Feed, guard Guard) *Registry {
-	return &Registry{db: database, feed: feed, guard: guard}
+func NewRegistry(database *db.DB, feed *outbox.Feed, addresses AddressPolicy) *Registry {
+	return &Registry{db: database, feed: feed, addresses: addresses}
 }
 
 // List returns the webhooks, oldest first.

@@ -11,10 +11,10 @@ import (
 
 // senderRows changes one sender's rows, in a transaction that has locked the webhook.
 type senderRows struct {
-	q      db.Querier
-	hook   *hook
-	holder int64
-	now    shop.Time
+	q       db.Querier
+	hook    *hook
+	leaseID int64
+	now     shop.Time
 }
 
 // among returns the condition for the webhook's rows with these seqs, after the arguments given.
@@ -31,7 +31,7 @@ func (r senderRows) hold(seqs []int64, condition string, arg int64) error {
 	if len(seqs) == 0 {
 		return nil
 	}
-	among, args := r.among(seqs, r.holder, int64(r.now+micros(lease)), arg)
+	among, args := r.among(seqs, r.leaseID, int64(r.now+micros(lease)), arg)
 	_, err := r.q.Exec("update deliveries set leased_by = ?, due_at = ? where "+condition+" and "+among, args...)
 	return err
 }
@@ -84,19 +84,19 @@ func (r senderRows) stillHeld(attempts []*attempt) (map[int64]bool, error) {
 	if len(seqs) == 0 {
 		return mine, nil
 	}
-	among, args := r.among(seqs, r.holder)
+	among, args := r.among(seqs, r.leaseID)
 	return mine, r.q.Each(func(row db.Row) error {
 		mine[row.Int(0)] = true
 		return nil
 	}, "select seq from deliveries where leased_by = ? and "+among, args...)
 }
 
-func (r senderRows) insert(deliveries []delivery, holder int64) error {
+func (r senderRows) insert(deliveries []delivery, leaseID int64) error {
 	// Every database limits a statement's arguments.
 	for chunk := range slices.Chunk(deliveries, largestTake) {
 		var args []any
 		for _, d := range chunk {
-			args = append(args, int64(r.hook.id), holder, d.seq, d.eventID, string(d.eventType), int64(d.dueAt),
+			args = append(args, int64(r.hook.id), leaseID, d.seq, d.eventID, string(d.eventType), int64(d.dueAt),
 				d.attempts, int64(d.firstFailedAt), int64(d.lastFailedAt), d.lastStatus, d.lastError)
 		}
 		rows := strings.Repeat(", ("+db.Marks(len(args)/len(chunk))+")", len(chunk))[1:]
@@ -118,7 +118,7 @@ func (r senderRows) takeFresh(next stretch) ([]*attempt, error) {
 		rows[i] = a.delivery
 		rows[i].dueAt = r.now + micros(lease)
 	}
-	return next.wanted, r.insert(rows, r.holder)
+	return next.wanted, r.insert(rows, r.leaseID)
 }
 
 func (r senderRows) takeDue() ([]*attempt, error) {
@@ -127,7 +127,7 @@ func (r senderRows) takeDue() ([]*attempt, error) {
 	if err != nil {
 		return nil, err
 	}
-	// In the feed's order, neighbours share a parcel.
+	// In the feed's order, neighbours share an outbox row.
 	slices.SortFunc(rows, func(a, b *delivery) int { return cmp.Compare(a.seq, b.seq) })
 	due, seqs := make([]*attempt, len(rows)), make([]int64, len(rows))
 	for i, row := range rows {

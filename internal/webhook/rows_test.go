@@ -29,9 +29,9 @@ func TestOnlyOneSenderGetsAnEvent(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		transact := func(ctx context.Context, holder int64, do func(senderRows) error) error {
-			return instances[holder].Write(ctx, func(q db.Querier) (err error) {
-				rows := senderRows{q: q, holder: holder}
+		transact := func(ctx context.Context, leaseID int64, do func(senderRows) error) error {
+			return instances[leaseID].Write(ctx, func(q db.Querier) (err error) {
+				rows := senderRows{q: q, leaseID: leaseID}
 				if rows.hook, rows.now, err = lockHook(q, id); err != nil {
 					return err
 				}
@@ -41,10 +41,10 @@ func TestOnlyOneSenderGetsAnEvent(t *testing.T) {
 				return rows.hook.save(q)
 			})
 		}
-		expect := func(what string, holder int64, want int, take func(senderRows) ([]*attempt, error)) {
+		expect := func(what string, leaseID int64, want int, take func(senderRows) ([]*attempt, error)) {
 			t.Helper()
 			var took []*attempt
-			err := transact(t.Context(), holder, func(rows senderRows) (err error) {
+			err := transact(t.Context(), leaseID, func(rows senderRows) (err error) {
 				took, err = take(rows)
 				return err
 			})

@@ -1,7 +1,6 @@
 package webhook
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -36,8 +35,10 @@ const (
 // attempt is a delivery that this instance holds. Whoever took it from a channel last owns it.
 type attempt struct {
 	delivery
-	// body is nil until a retry is sent, so that waiting ones take no room.
+	// body is nil unless the event is new and small. The others are loaded when they are sent.
 	body []byte
+	// queued says that a worker will get it. It belongs to run.
+	queued bool
 	// answer is nil if nothing was sent.
 	answer *answer
 	// pruned says that there is nothing left to send.
@@ -49,14 +50,15 @@ func (a *attempt) needsNoRetry() bool { return a.pruned || (a.answer != nil && a
 // sender serves one webhook on one instance, for as long as it has work.
 type sender struct {
 	*dispatcher
-	id shop.ID
-	// holder marks its rows.
-	holder int64
+	id   shop.ID
+	name string
+	// leaseID is in leased_by of its rows.
+	leaseID int64
 	// receiver is nil once the webhook has stopped.
 	receiver           atomic.Pointer[receiver]
 	fresh, retry, done chan *attempt
 	workers            sync.WaitGroup
-	parcel             parcelCache
+	lastRow            rowCache
 
 	// The rest belongs to run.
 	hook     *hook
@@ -72,7 +74,7 @@ type sender struct {
 func newSender(d *dispatcher, id shop.ID) *sender {
 	const freshRoom, retryRoom = 2 * largestTake, 2 * retryTake
 	return &sender{
-		dispatcher: d, id: id, holder: 1 + rand.Int64N(math.MaxInt64), held: map[int64]bool{}, takeSize: smallestTake,
+		dispatcher: d, id: id, name: idKind.Format(id), leaseID: 1 + rand.Int64N(math.MaxInt64), held: map[int64]bool{}, takeSize: smallestTake,
 		fresh: make(chan *attempt, freshRoom), retry: make(chan *attempt, retryRoom),
 		// No worker ever waits on done: it has room for full queues that are filled again meanwhile.
 		done: make(chan *attempt, 2*(freshRoom+retryRoom)),
@@ -105,7 +107,7 @@ func (s *sender) run(ctx context.Context) {
 }
 
 func (s *sender) loop(ctx context.Context) {
-	trouble := background.Trouble{Log: s.log.With("webhook", idKind.Format(s.id)), Doing: "record webhook deliveries"}
+	trouble := background.Trouble{Log: s.log.With("webhook", s.name), Doing: "record webhook deliveries"}
 	for rest := time.Duration(0); background.Pause(ctx, rest); {
 		s.collect()
 		if rest = tick; !s.needsExchange() {
@@ -153,7 +155,7 @@ func (s *sender) wantsRetries() bool { return len(s.retry) < retryWorkers }
 func (s *sender) work(ctx context.Context, queue <-chan *attempt) {
 	for a := range queue {
 		s.send(ctx, a)
-		a.body = nil
+		s.drop(a)
 		s.done <- a
 	}
 }
@@ -163,14 +165,15 @@ func (s *sender) send(ctx context.Context, a *attempt) {
 	if to == nil {
 		return
 	}
+	body := &payload{memory: s.memory.Lease(ctx, s.name), json: a.body}
+	defer body.release()
 	if a.body == nil {
-		event, err := s.parcel.event(ctx, s.feed, a.seq)
-		if a.pruned = errors.Is(err, outbox.ErrPruned); err != nil {
+		err := s.load(body, a.seq)
+		if a.pruned = errors.Is(err, outbox.ErrPruned); err != nil || s.receiver.Load() == nil {
 			return
 		}
-		a.body = event.JSON()
 	}
-	answer := to.post(ctx, s.client, a.eventID, a.body)
+	answer := to.post(ctx, s.client, a.eventID, body)
 	if ctx.Err() != nil && !answer.accepted() {
 		return
 	}
@@ -179,28 +182,4 @@ func (s *sender) send(ctx context.Context, a *attempt) {
 	}
 	a.answer = &answer
 	s.observe(answer.accepted())
-}
-
-// parcelCache keeps the last parcel that a retry needed, as the next one is often in it. Its lock also
-// keeps a webhook's retries to one connection to the database.
-type parcelCache struct {
-	mu     sync.Mutex
-	events []outbox.Event
-}
-
-func (c *parcelCache) event(ctx context.Context, feed *outbox.Feed, seq int64) (_ outbox.Event, err error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if len(c.events) == 0 || seq < c.events[0].Seq || seq > c.events[len(c.events)-1].Seq {
-		// Another instance may have numbered it.
-		if seq > feed.Known().Last {
-			if _, err := feed.Number(ctx); err != nil {
-				return outbox.Event{}, err
-			}
-		}
-		if c.events, err = feed.Read(ctx, seq-1, 1); len(c.events) == 0 {
-			return outbox.Event{}, cmp.Or(err, outbox.ErrPruned)
-		}
-	}
-	return c.events[seq-c.events[0].Seq], nil
 }

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/stockade/stockade/client"
 	"github.com/stockade/stockade/internal/daemon"
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/db/dbtest"
@@ -59,12 +60,37 @@ func TestFeedParameters(t *testing.T) {
 	s := open(t, sqlite(t)).stock("tee")
 	s.orders(101)
 	equal(t, "events by default", len(s.page("").Items), wire.DefaultPageSize)
-	ahead := s.page("after=9000")
-	equal(t, "events past the end", len(ahead.Items), 0)
-	equal(t, "last_seq", ahead.LastSeq, 101)
+	equal(t, "last_seq", s.page("after=101").LastSeq, 101)
 	for _, query := range []string{"after=-1", "after=x", "limit=0", "limit=1001", "wait=61", "wait=-1", "cursor=1"} {
 		s.refused(wire.InvalidRequest, http.MethodGet, "/v1/events?"+query, "")
 	}
+}
+
+func TestACursorBeyondTheEndExpires(t *testing.T) {
+	eachDatabase(t, func(t *testing.T, location string) {
+		writer, reader := open(t, location).stock("tee"), open(t, location)
+		writer.order()
+		equal(t, "last_seq", writer.page("").LastSeq, 1)
+		equal(t, "events after one that another instance numbered", len(reader.page("after=1").Items), 0)
+		writer.order()
+		equal(t, "events after a pending one", len(reader.page("after=2").Items), 0)
+
+		problem := reader.refused(wire.CursorExpired, http.MethodGet, "/v1/events?after=3&wait=60", "")
+		equal(t, "minimum and limit", [2]int64{*problem.Minimum, *problem.Limit}, [2]int64{0, 2})
+		for _, err := range client.New(reader.url, reader.key).Follow(t.Context(), 3) {
+			equal(t, "what the client is told", client.Code(err), wire.CursorExpired)
+		}
+	})
+}
+
+func TestStoredEventsAreReadInAnyOrderOfTheirFields(t *testing.T) {
+	s := open(t, sqlite(t))
+	receiver := listen(t, nil)
+	s.webhook(receiver.URL, wire.EventStockAdjusted)
+	const line = `{"data":{"id":"inner","type":"order.held"}, "timestamp":"2030-01-01T00:00:00Z", "type": "stock.adjusted", "id": "evt_outer"}` + "\n"
+	s.exec("insert into outbox (id, created_at, size, events) values (1, $NOW, 1, ?)", line)
+	s.exec("insert into pending_events (outbox_id, created_at, size, bytes) values (1, $NOW, 1, ?)", len(line))
+	equal(t, "webhook-id", receiver.await(1)[0].Header.Get("webhook-id"), "evt_outer")
 }
 
 // The open transaction stands for an instance that has drawn its id and has not committed yet.
@@ -95,17 +121,17 @@ func eachServer(t *testing.T, test func(*testing.T, string)) {
 	}
 }
 
-// insertEvents writes n parcels of one event, as the cycle does.
-func insertEvents(q db.Querier, id string, firstParcel, n int) error {
+// insertEvents writes n outbox rows of one event, as the cycle does.
+func insertEvents(q db.Querier, id string, firstID, n int) error {
 	line := `{"id":"` + id + `","type":"stock.adjusted","timestamp":"2030-01-01T00:00:00Z","data":{}}` + "\n"
-	var parcels, places []string
+	var rows, pending []string
 	for i := range n {
-		parcels = append(parcels, fmt.Sprintf("(%d, $NOW, 1, '%s')", firstParcel+i, line))
-		places = append(places, fmt.Sprintf("(%d, $NOW, 1, %d)", firstParcel+i, len(line)))
+		rows = append(rows, fmt.Sprintf("(%d, $NOW, 1, '%s')", firstID+i, line))
+		pending = append(pending, fmt.Sprintf("(%d, $NOW, 1, %d)", firstID+i, len(line)))
 	}
-	_, err := q.Exec("insert into outbox (id, created_at, size, events) values " + strings.Join(parcels, ", "))
+	_, err := q.Exec("insert into outbox (id, created_at, size, events) values " + strings.Join(rows, ", "))
 	if err == nil {
-		_, err = q.Exec("insert into pending_events (outbox_id, created_at, size, bytes) values " + strings.Join(places, ", "))
+		_, err = q.Exec("insert into pending_events (outbox_id, created_at, size, bytes) values " + strings.Join(pending, ", "))
 	}
 	return err
 }
@@ -250,18 +276,18 @@ func TestFeedGoesOnAfterADumpAndRestore(t *testing.T) {
 	for i, event := range before {
 		equal(t, "id", after[i].ID, event.ID)
 	}
-	equal(t, "the unnumbered event", after[3].ID, "evt_late")
+	equal(t, "the pending event", after[3].ID, "evt_late")
 	equal(t, "the new event", orderIn(t, after[4]).ID, order.ID)
 }
 
 func TestOneReadNumbersABacklogOfAnySize(t *testing.T) {
 	eachDatabase(t, func(t *testing.T, location string) {
-		const parcels = 1200
+		const rows = 1200
 		database := dbtest.Open(t, location)
-		must(t, database.Write(t.Context(), func(q db.Querier) error { return insertEvents(q, "evt_old", 1, parcels) }))
-		page, err := outbox.NewFeed(database).Page(t.Context(), parcels-1, 10, 0)
+		must(t, database.Write(t.Context(), func(q db.Querier) error { return insertEvents(q, "evt_old", 1, rows) }))
+		page, err := outbox.NewFeed(database).Page(t.Context(), rows-1, 10, 0)
 		must(t, err)
 		equal(t, "events", len(page.Events), 1)
-		equal(t, "last_seq", page.LastSeq, parcels)
+		equal(t, "last_seq", page.LastSeq, rows)
 	})
 }

@@ -123,7 +123,8 @@ func (s shop) replay(hook wire.Webhook, body string) int64 {
 // awaitSettled waits until no webhook is owed anything.
 func (s shop) awaitSettled() {
 	s.Helper()
-	s.page("after=9000000000")
+	_, err := s.Feed.Number(s.Context())
+	must(s, err)
 	eventually(s, "nothing is owed", func() bool {
 		return s.count(`select (select count(*) from deliveries) +
 			(select count(*) from webhooks where taken_seq < (select last_seq from feed_ends))`) == 0

@@ -1,7 +1,11 @@
 package events_test
 
 import (
+	"log/slog"
 	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -16,7 +20,7 @@ func (s shop) pruneUpTo(seq int64) int64 {
 	s.Helper()
 	s.page("")
 	s.exec("update feed set created_at = 1 where last_seq <= ?", seq)
-	must(s, s.Feed.Prune(s.Context(), time.Hour, webhook.Follower, broker.Follower))
+	must(s, s.Feed.Prune(s.Context(), time.Hour, webhook.Follower, broker.Follower(false)))
 	return s.count("select pruned_seq from feed_ends")
 }
 
@@ -28,7 +32,7 @@ func TestACursorBehindTheRetentionExpires(t *testing.T) {
 		}
 		other.page("")
 		equal(t, "pruned", s.pruneUpTo(3), 3)
-		equal(t, "parcels left", s.count("select count(*) from outbox"), 2)
+		equal(t, "outbox rows left", s.count("select count(*) from outbox"), 2)
 		for _, reader := range []shop{other, s} {
 			equal(t, "where a new reader starts", reader.page("after=0&limit=1").Items[0].Seq, 4)
 			equal(t, "minimum", *reader.refused(wire.CursorExpired, http.MethodGet, "/v1/events?after=2", "").Minimum, 3)
@@ -78,16 +82,46 @@ func TestRetentionKeepsWhatAWebhookIsOwed(t *testing.T) {
 	})
 }
 
+// startLogging starts an instance without NATS, whose log the test can read.
+func startLogging(t *testing.T, location string) (s shop, logged func() string) {
+	file, err := os.Create(filepath.Join(t.TempDir(), "log"))
+	must(t, err)
+	t.Cleanup(func() { file.Close() })
+	s = start(t, server.Config{DB: location, Log: slog.New(slog.NewTextHandler(file, nil))})
+	return s, func() string { return read(t, file.Name()) }
+}
+
 func TestRetentionKeepsWhatNATSIsOwedUntilItIsForgotten(t *testing.T) {
 	location, nats := sqlite(t), startNATS(t)
-	nats.kill()
-	start(t, server.Config{DB: location, NATS: nats.options()}).Close()
+	with := start(t, server.Config{DB: location, NATS: nats.options()})
+	eventually(t, "the broker is reached", func() bool { return with.count("select count(*) from nats_relay where leased_by <> 0") == 1 })
+	with.Close()
 
-	without := open(t, location).stock("tee")
-	without.order()
+	without, logged := startLogging(t, location)
+	contains(t, logged(), "events are kept for NATS however old")
+	without.stock("tee").order()
 	equal(t, "pruned", without.pruneUpTo(1), 0)
 	if lag := without.metric(`stockade_delivery_lag_seconds{target="nats"}`); lag < 3600 {
 		t.Errorf("the lag is %v s, and the event is older", lag)
 	}
+	_, logged = startLogging(t, location)
+	eventually(t, "a start names what is overdue", func() bool { return strings.Contains(logged(), "until they are delivered to NATS") })
 	equal(t, "pruned", start(t, server.Config{DB: location, ForgetNATS: true}).pruneUpTo(1), 1)
+}
+
+func TestABrokerThatWasNeverReachedDoesNotStopPruning(t *testing.T) {
+	location, nats := sqlite(t), startNATS(t)
+	nats.kill()
+	start(t, server.Config{DB: location, NATS: nats.options()}).Close()
+
+	without, logged := startLogging(t, location)
+	contains(t, logged(), "no events are kept for NATS")
+	without.stock("tee").order()
+	without.order()
+	equal(t, "pruned", without.pruneUpTo(1), 1)
+	equal(t, "lag", without.metric(`stockade_delivery_lag_seconds{target="nats"}`), 0)
+
+	nats.start()
+	start(t, server.Config{DB: location, NATS: nats.options()})
+	equal(t, "the first event published", parse[wire.Event](t, nats.await("STOCKADE_EVENTS", 1)[0].Data).Seq, 2)
 }

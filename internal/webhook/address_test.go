@@ -9,7 +9,7 @@ import (
 
 // These tests call functions of an address or a text. None opens a socket or looks a name up.
 
-func TestGuardRefusesWhatIsNotPublic(t *testing.T) {
+func TestAddressPolicyRefusesWhatIsNotPublic(t *testing.T) {
 	for kind, addrs := range map[string]string{
 		"loopback": "127.0.0.1 127.255.255.254 ::1 ::ffff:127.0.0.1 64:ff9b::7f00:1 2002:7f00:1::",
 		"private": "10.0.0.1 172.16.0.0 172.31.255.255 192.168.1.1 100.64.0.0 100.127.255.255 fc00::1 fdff::1 " +
@@ -19,41 +19,41 @@ func TestGuardRefusesWhatIsNotPublic(t *testing.T) {
 			"224.0.0.1 240.0.0.1 255.255.255.255 ff02::1 fec0::1 2001::1 2001:db8::1 2001:db8::1%eth0",
 	} {
 		for addr := range strings.FieldsSeq(addrs) {
-			err := Guard{}.Check(netip.MustParseAddr(addr))
+			err := AddressPolicy{}.Check(netip.MustParseAddr(addr))
 			if err == nil || !strings.Contains(err.Error(), kind) || !strings.Contains(err.Error(), "--webhook-allow") {
 				t.Errorf("%s: got %v, want it refused as %s", addr, err, kind)
 			}
 		}
 	}
-	if (Guard{}).Check(netip.Addr{}) == nil {
+	if (AddressPolicy{}).Check(netip.Addr{}) == nil {
 		t.Error("no address at all was let through")
 	}
 }
 
-func TestGuardLetsPublicAddressesThrough(t *testing.T) {
+func TestAddressPolicyLetsPublicAddressesThrough(t *testing.T) {
 	const addrs = "1.0.0.1 9.255.255.255 11.0.0.0 100.63.255.255 100.128.0.0 172.15.255.255 172.32.0.0 223.255.255.255 " +
 		"2600::1 2001:200::1 ::ffff:11.0.0.1 64:ff9b::b00:1"
 	for addr := range strings.FieldsSeq(addrs) {
-		if err := (Guard{}).Check(netip.MustParseAddr(addr)); err != nil {
+		if err := (AddressPolicy{}).Check(netip.MustParseAddr(addr)); err != nil {
 			t.Errorf("%s: %v", addr, err)
 		}
 	}
 }
 
-func TestGuardAllowsOnlyWhatARangeCovers(t *testing.T) {
-	var guard Guard
+func TestAddressPolicyAllowsOnlyWhatARangeCovers(t *testing.T) {
+	var policy AddressPolicy
 	for _, text := range []string{"10.1.2.3/16", " 127.0.0.1", "fd00::/64"} {
 		allowed, err := ParseRange(text)
 		if err != nil {
 			t.Fatal(err)
 		}
-		guard.Allow = append(guard.Allow, allowed)
+		policy.Allow = append(policy.Allow, allowed)
 	}
 	for address, want := range map[string]bool{
 		"10.1.0.1:80": true, "[::ffff:10.1.0.1]:80": true, "127.0.0.1:80": true, "[fd00::9]:443": true,
 		"10.2.0.1:80": false, "127.0.0.2:80": false, "[::1]:80": false, "[fd00:1::9]:443": false, "name:80": false,
 	} {
-		if err := guard.control("tcp", address, nil); (err == nil) != want {
+		if err := policy.control("tcp", address, nil); (err == nil) != want {
 			t.Errorf("%s: got %v, want allowed to be %v", address, err, want)
 		}
 	}
@@ -75,7 +75,7 @@ func TestParseURL(t *testing.T) {
 
 // net/http never proxies loopback, so no receiver of a test could show this.
 func TestClientIgnoresProxyVariables(t *testing.T) {
-	transport, ok := Guard{}.client().Transport.(*http.Transport)
+	transport, ok := AddressPolicy{}.client().Transport.(*http.Transport)
 	if !ok || transport.Proxy != nil {
 		t.Error("a proxy would be dialled, and checked, in place of the receiver")
 	}

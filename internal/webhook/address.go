@@ -13,8 +13,8 @@ import (
 	"github.com/stockade/stockade/wire"
 )
 
-// Guard keeps whoever can register a webhook from reaching the network that Stockade runs in.
-type Guard struct {
+// AddressPolicy keeps whoever can register a webhook from reaching the network that Stockade runs in.
+type AddressPolicy struct {
 	// Allow lists the ranges that may be called although they are not public.
 	Allow []netip.Prefix
 }
@@ -47,10 +47,10 @@ func ParseRange(text string) (netip.Prefix, error) {
 }
 
 // Check refuses an address that is neither public nor allowed.
-func (g Guard) Check(addr netip.Addr) error {
+func (p AddressPolicy) Check(addr netip.Addr) error {
 	addr = destination(addr)
 	kind := kindOf(addr)
-	if kind == "" || covers(g.Allow, addr) {
+	if kind == "" || covers(p.Allow, addr) {
 		return nil
 	}
 	return fmt.Errorf("%s is a %s address, which webhooks may call only if --webhook-allow covers it", addr, kind)
@@ -88,16 +88,16 @@ func covers(ranges []netip.Prefix, addr netip.Addr) bool {
 }
 
 // control checks the very address that a socket is about to connect to, whatever its name meant before.
-func (g Guard) control(_, address string, _ syscall.RawConn) error {
+func (p AddressPolicy) control(_, address string, _ syscall.RawConn) error {
 	target, err := netip.ParseAddrPort(address)
 	if err != nil {
 		return err
 	}
-	return g.Check(target.Addr())
+	return p.Check(target.Addr())
 }
 
 // checkHost tells a user now what every delivery would be told. A name that does not resolve yet may later.
-func (g Guard) checkHost(ctx context.Context, host string) error {
+func (p AddressPolicy) checkHost(ctx context.Context, host string) error {
 	const lookupWithin = 2 * time.Second
 	ctx, cancel := context.WithTimeout(ctx, lookupWithin)
 	defer cancel()
@@ -105,8 +105,8 @@ func (g Guard) checkHost(ctx context.Context, host string) error {
 		host = "localhost"
 	}
 	addrs, _ := net.DefaultResolver.LookupNetIP(ctx, "ip", host)
-	if len(addrs) == 0 || slices.ContainsFunc(addrs, func(addr netip.Addr) bool { return g.Check(addr) == nil }) {
+	if len(addrs) == 0 || slices.ContainsFunc(addrs, func(addr netip.Addr) bool { return p.Check(addr) == nil }) {
 		return nil
 	}
-	return wire.Invalidf("url", "is refused: %v", g.Check(addrs[0]))
+	return wire.Invalidf("url", "is refused: %v", p.Check(addrs[0]))
 }
