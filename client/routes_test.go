@@ -114,7 +114,7 @@ func TestMemberAndCouponRoutes(t *testing.T) {
 
 	ok(c.PutCoupon(ctx, "TEN", wire.CouponFields{PercentOff: wire.Set[int64](10)}))
 	equal(t, "quantity", *ok(c.PatchCoupon(ctx, "TEN", wire.CouponFields{Quantity: wire.Set[int64](2)})).Quantity, 2)
-	equal(t, "holder", ok(c.ClaimCoupon(ctx, "", "TEN", "ann")).Member, "ann")
+	equal(t, "member", ok(c.ClaimCoupon(ctx, "", "TEN", "ann")).Member, "ann")
 	equal(t, "claimed", ok(c.Coupon(ctx, "TEN")).Claimed, 1)
 	equal(t, "coupons", count(c.Coupons(ctx)), 1)
 	equal(t, "claims", count(c.Claims(ctx, "ann", client.Period{})), 1)

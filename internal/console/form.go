@@ -103,7 +103,7 @@ func (v *visit) FormKey() string {
 }
 
 // May reports whether the visitor's key allows one of the page's actions. The answer comes from the
-// table that guards the action, so what is shown and what is allowed cannot differ.
+// table that authorizes the action, so what is shown and what is allowed cannot differ.
 func (v *visit) May(action string) bool { return v.Key.Scope.Allows(v.page.actions[action].scope) }
 
 // Action returns where the form of one of the page's actions is sent.

@@ -100,7 +100,7 @@ func TestAScrapeCountsABoundedNumberOfDeliveries(t *testing.T) {
 		hook := s.webhook(url)
 		// 16,384 retries that are due in an hour, and then as many that were given up.
 		const insert = `insert into deliveries
-			(webhook, seq, due_at, event_id, event_type, holder, attempts, first_failed_at, last_failed_at, last_status, last_error)
+			(webhook, seq, due_at, event_id, event_type, leased_by, attempts, first_failed_at, last_failed_at, last_status, last_error)
 			select %s, 'evt', 'order.confirmed', 0, 1, 1, 1, 500, 'refused' from %s`
 		s.exec(fmt.Sprintf(insert, "id, 1, $NOW + 3600000000", "webhooks"))
 		rows := 1

@@ -27,7 +27,7 @@ type Client struct {
 	Inspect func(*Answer)
 
 	urls   []string
-	turn   *atomic.Int64
+	sent   *atomic.Int64
 	http   *http.Client
 	header map[string]string
 	prefix string
@@ -37,7 +37,7 @@ type Client struct {
 // New returns a client with servertest.AdminKey.
 func New(tb testing.TB, urls ...string) *Client {
 	c := &Client{
-		TB: tb, urls: urls, turn: new(atomic.Int64),
+		TB: tb, urls: urls, sent: new(atomic.Int64),
 		header: map[string]string{"Authorization": "Bearer " + servertest.AdminKey},
 		http: &http.Client{
 			Timeout:       Patience,
@@ -109,7 +109,7 @@ func (c *Client) Do(request, body string, args ...any) *Answer {
 func (c *Client) Stream(request string, body io.Reader) *Answer {
 	method, path, _ := strings.Cut(c.Expand(request), " ")
 	answer := &Answer{client: c}
-	answer.Err = answer.fetch(method, c.urls[int(c.turn.Add(1))%len(c.urls)]+path, body)
+	answer.Err = answer.fetch(method, c.urls[int(c.sent.Add(1))%len(c.urls)]+path, body)
 	if c.Inspect != nil && answer.Err == nil {
 		c.Inspect(answer)
 	}
