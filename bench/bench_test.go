@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/stockade/stockade/internal/daemon"
-	"github.com/stockade/stockade/internal/daemon/binary"
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/db/dbtest"
+	"github.com/stockade/stockade/internal/server/binary"
 )
 
 func TestMain(m *testing.M) { daemon.Main(m) }

@@ -16,6 +16,7 @@ import (
 	"testing"
 
 	"github.com/stockade/stockade/client"
+	"github.com/stockade/stockade/internal/api/apitest"
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/db/dbtest"
 	"github.com/stockade/stockade/internal/server"
@@ -41,7 +42,7 @@ type network struct {
 func newNetwork(t *testing.T) *network {
 	t.Parallel()
 	instance := servertest.Start(t, server.Config{DB: dbtest.New(t, db.SQLite), WebhookAllow: []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")}})
-	n := &network{t: t, direct: client.New(instance.URL, servertest.AdminKey)}
+	n := &network{t: t, direct: client.New(instance.URL, apitest.AdminKey)}
 	transport := new(http.Transport)
 	n.forward = &httputil.ReverseProxy{Transport: transport, Rewrite: func(r *httputil.ProxyRequest) {
 		r.SetURL(&url.URL{Scheme: "http", Host: instance.URL[len("http://"):]})
@@ -59,7 +60,7 @@ func newNetwork(t *testing.T) *network {
 }
 
 func (n *network) client(options ...client.Option) *client.Client {
-	return client.New(n.proxy, servertest.AdminKey, options...)
+	return client.New(n.proxy, apitest.AdminKey, options...)
 }
 
 func (n *network) ServeHTTP(w http.ResponseWriter, r *http.Request) {

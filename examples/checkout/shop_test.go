@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/stockade/stockade/client"
+	"github.com/stockade/stockade/internal/api/apitest"
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/db/dbtest"
 	"github.com/stockade/stockade/internal/server"
@@ -35,10 +36,10 @@ func open(t *testing.T, holdSeconds int64) *fixture {
 	t.Parallel()
 	instance := servertest.Start(t, server.Config{DB: dbtest.New(t, db.SQLite)})
 	late := make(chan struct{})
-	f := &fixture{T: t, stockade: client.New(instance.URL, servertest.AdminKey), pay: sync.OnceFunc(func() { close(late) })}
+	f := &fixture{T: t, stockade: client.New(instance.URL, apitest.AdminKey), pay: sync.OnceFunc(func() { close(late) })}
 	f.payments = &provider{dawdle: func() { <-late }}
 	f.check(stockShelves(t.Context(), f.stockade))
-	flaky := client.New(instance.URL, servertest.AdminKey, client.WithAttempts(1), client.WithTransport(f))
+	flaky := client.New(instance.URL, apitest.AdminKey, client.WithAttempts(1), client.WithTransport(f))
 	backend := httptest.NewServer(newShop(flaky, f.payments, holdSeconds))
 	f.url, f.payments.callbackURL = backend.URL, backend.URL+"/payments"
 	t.Cleanup(func() { f.finishPayments(); backend.Close() })

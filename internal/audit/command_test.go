@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/stockade/stockade/internal/daemon/binary"
 	"github.com/stockade/stockade/internal/db/dbtest"
+	"github.com/stockade/stockade/internal/server/binary"
 )
 
 func TestCommandExitsByWhatItFinds(t *testing.T) {

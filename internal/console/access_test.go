@@ -8,11 +8,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/stockade/stockade/internal/api/apitest"
 	"github.com/stockade/stockade/internal/auth"
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/db/dbtest"
 	"github.com/stockade/stockade/internal/server"
-	"github.com/stockade/stockade/internal/server/servertest"
 	"github.com/stockade/stockade/wire"
 )
 
@@ -48,7 +48,7 @@ func TestCookieIsGuardedAndNoSecretIsShownOrLogged(t *testing.T) {
 	t.Parallel()
 	var log bytes.Buffer
 	s := openShop(t, server.Config{Log: slog.New(slog.NewTextHandler(&log, &slog.HandlerOptions{Level: slog.LevelDebug}))})
-	const mistyped = servertest.AdminKey + "x"
+	const mistyped = apitest.AdminKey + "x"
 	if refused := s.stranger().post("/console/sign-in", url.Values{"key": {mistyped}}).want(http.StatusUnauthorized, "unknown or revoked"); strings.Contains(refused.markup, mistyped) {
 		t.Error("the page repeats the key")
 	}
@@ -56,20 +56,20 @@ func TestCookieIsGuardedAndNoSecretIsShownOrLogged(t *testing.T) {
 	for _, scheme := range []string{"http", "https"} {
 		v := s.stranger()
 		v.header.Set("Origin", strings.Replace(s.URL, "http", scheme, 1))
-		cookie := v.post("/console/sign-in", url.Values{"key": {" " + servertest.AdminKey + "\n"}}).Request.Response.Cookies()[0]
-		if !cookie.HttpOnly || cookie.SameSite != http.SameSiteLaxMode || cookie.Path != "/console" || cookie.Secure != (scheme == "https") || strings.Contains(cookie.Value, servertest.AdminKey) {
+		cookie := v.post("/console/sign-in", url.Values{"key": {" " + apitest.AdminKey + "\n"}}).Request.Response.Cookies()[0]
+		if !cookie.HttpOnly || cookie.SameSite != http.SameSiteLaxMode || cookie.Path != "/console" || cookie.Secure != (scheme == "https") || strings.Contains(cookie.Value, apitest.AdminKey) {
 			t.Errorf("over %s the cookie is %s", scheme, cookie)
 		}
 		token = cookie.Value
 	}
 	// Neither a key nor a cookie is a link, and a key is not a cookie.
-	s.stranger().get("/console/sign-in?link="+servertest.AdminKey).want(http.StatusUnauthorized, signInPage)
+	s.stranger().get("/console/sign-in?link="+apitest.AdminKey).want(http.StatusUnauthorized, signInPage)
 	s.stranger().get("/console/sign-in?link="+token).want(http.StatusUnauthorized, signInPage)
 	v := s.stranger()
-	v.header.Set("Cookie", "stockade_session="+servertest.AdminKey)
+	v.header.Set("Cookie", "stockade_session="+apitest.AdminKey)
 	v.get("/console").want(http.StatusOK, signInPage)
 
-	if s.Close(); strings.Contains(log.String(), servertest.AdminKey) || strings.Contains(log.String(), token) {
+	if s.Close(); strings.Contains(log.String(), apitest.AdminKey) || strings.Contains(log.String(), token) {
 		t.Errorf("the log has a secret: %s", &log)
 	}
 }
@@ -88,7 +88,7 @@ func TestSignInLeadsBackToOwnPagesOnly(t *testing.T) {
 	} {
 		v := s.stranger()
 		v.client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-		if got := v.post("/console/sign-in", url.Values{"key": {servertest.AdminKey}, "next": {next}}).Header.Get("Location"); got != want {
+		if got := v.post("/console/sign-in", url.Values{"key": {apitest.AdminKey}, "next": {next}}).Header.Get("Location"); got != want {
 			t.Errorf("next=%s led to %s, want %s", next, got, want)
 		}
 	}
@@ -153,7 +153,7 @@ func TestFormFromAnotherOriginDoesNothing(t *testing.T) {
 	for _, header := range []http.Header{{"Sec-Fetch-Site": {"cross-site"}}, {"Sec-Fetch-Site": {"same-site"}}, {"Origin": {"https://shop.invalid"}}, {"Origin": {"null"}}} {
 		v.header = header
 		page.submit("adjust", "how=add&units=5").want(http.StatusForbidden, "another site")
-		v.post("/console/sign-in", url.Values{"key": {servertest.AdminKey}}).want(http.StatusForbidden)
+		v.post("/console/sign-in", url.Values{"key": {apitest.AdminKey}}).want(http.StatusForbidden)
 		v.post("/console/sign-out", nil).want(http.StatusForbidden)
 	}
 	v.get("/console/sku/adjust?id=tee&how=add&units=5&idempotency_key=k").want(http.StatusOK, "Movements")

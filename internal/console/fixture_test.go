@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/stockade/stockade/client"
+	"github.com/stockade/stockade/internal/api/apitest"
 	"github.com/stockade/stockade/internal/auth"
 	"github.com/stockade/stockade/internal/daemon"
 	"github.com/stockade/stockade/internal/db"
@@ -55,7 +56,7 @@ func openShop(tb testing.TB, config server.Config) *testShop {
 		config.DB = dbtest.New(tb, db.SQLite)
 	}
 	instance := servertest.Start(tb, config)
-	s := &testShop{instance, tb, client.New(instance.URL, servertest.AdminKey)}
+	s := &testShop{instance, tb, client.New(instance.URL, apitest.AdminKey)}
 	tb.Cleanup(s.api.Close)
 	return s
 }
@@ -104,7 +105,7 @@ func (s *testShop) signIn(key string) *visitor {
 	return v
 }
 
-func (s *testShop) admin() *visitor { return s.signIn(servertest.AdminKey) }
+func (s *testShop) admin() *visitor { return s.signIn(apitest.AdminKey) }
 
 // screen is where a request ended, after its redirects.
 type screen struct {

@@ -17,8 +17,8 @@ import (
 
 	"github.com/stockade/stockade/client"
 	"github.com/stockade/stockade/internal/daemon"
-	"github.com/stockade/stockade/internal/daemon/binary"
 	"github.com/stockade/stockade/internal/demo"
+	"github.com/stockade/stockade/internal/server/binary"
 	"github.com/stockade/stockade/wire"
 )
 

@@ -15,10 +15,10 @@ import (
 	"testing"
 
 	"github.com/stockade/stockade/internal/daemon"
-	"github.com/stockade/stockade/internal/daemon/binary"
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/db/dbtest"
 	"github.com/stockade/stockade/internal/db/scratch/scratchtest"
+	"github.com/stockade/stockade/internal/server/binary"
 )
 
 type object = map[string]json.RawMessage

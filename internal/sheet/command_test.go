@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/stockade/stockade/internal/daemon/binary"
+	"github.com/stockade/stockade/internal/server/binary"
 )
 
 func TestTheCommands(t *testing.T) {

@@ -6,10 +6,9 @@ import (
 	"testing"
 
 	"github.com/stockade/stockade/internal/api/apitest"
-	"github.com/stockade/stockade/internal/daemon/binary"
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/db/dbtest"
-	"github.com/stockade/stockade/internal/server/servertest"
+	"github.com/stockade/stockade/internal/server/binary"
 )
 
 func TestKeys(t *testing.T) {
@@ -37,7 +36,7 @@ func TestKeys(t *testing.T) {
 	}
 	keys(2, "revoke", "key_unknown")
 	keys(0, "revoke", row[1])
-	keys(0, "revoke", servertest.AdminKey)
+	keys(0, "revoke", apitest.AdminKey)
 	c.As(secret).Await("/v1/skus/tee", `{"code": "unauthorized"}`)
 	if listed := keys(0, "list"); strings.Contains(listed, " - ") {
 		t.Errorf("want every key revoked in:\n%s", listed)

@@ -12,8 +12,7 @@ import (
 
 	"github.com/stockade/stockade/internal/api/apitest"
 	"github.com/stockade/stockade/internal/daemon"
-	"github.com/stockade/stockade/internal/daemon/binary"
-	"github.com/stockade/stockade/internal/server/servertest"
+	"github.com/stockade/stockade/internal/server/binary"
 )
 
 func TestMain(m *testing.M) { daemon.Main(m) }
@@ -114,7 +113,7 @@ func TestFirstStartPrintsOneKeyOnce(t *testing.T) {
 func TestVariablesStandForFlags(t *testing.T) {
 	t.Parallel()
 	folder := t.TempDir()
-	s := start(t, folder, "STOCKADE_DB=shop.db", "STOCKADE_ADMIN_KEY="+servertest.AdminKey, "STOCKADE_STRATEGY=pessimistic",
+	s := start(t, folder, "STOCKADE_DB=shop.db", "STOCKADE_ADMIN_KEY="+apitest.AdminKey, "STOCKADE_STRATEGY=pessimistic",
 		"STOCKADE_DB_CONNECTIONS=2", "STOCKADE_CURRENCY=EUR", "STOCKADE_LOG_FORMAT=json")
 	apitest.New(t, s.URL).Stock("tee", 1, `{"price": 100}`)
 	if s.stop(); s.printedKeys() != nil || !strings.Contains(s.log.String(), `"strategy":"pessimistic"`) {

@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"github.com/stockade/stockade/internal/api/apitest"
-	"github.com/stockade/stockade/internal/daemon/binary"
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/db/dbtest"
+	"github.com/stockade/stockade/internal/server/binary"
 	"github.com/stockade/stockade/wire"
 )
 

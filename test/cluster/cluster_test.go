@@ -11,7 +11,7 @@ import (
 
 	"github.com/stockade/stockade/internal/api/apitest"
 	"github.com/stockade/stockade/internal/daemon"
-	"github.com/stockade/stockade/internal/daemon/binary"
+	"github.com/stockade/stockade/internal/server/binary"
 )
 
 func TestMain(m *testing.M) { daemon.Main(m) }

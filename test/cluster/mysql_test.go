@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/stockade/stockade/internal/api/apitest"
-	"github.com/stockade/stockade/internal/daemon/binary"
 	"github.com/stockade/stockade/internal/db/dbtest"
+	"github.com/stockade/stockade/internal/server/binary"
 )
 
 // After a failover of Aurora, the old writer comes back like this, with read_only off.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/stockade/stockade/internal/api/apitest"
 	"github.com/stockade/stockade/internal/audit/audittest"
-	"github.com/stockade/stockade/internal/daemon/binary"
 	"github.com/stockade/stockade/internal/db/dbtest"
+	"github.com/stockade/stockade/internal/server/binary"
 )
 
 func TestInstancesFollowAFailover(t *testing.T) {

@@ -7,11 +7,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/stockade/stockade/internal/api/apitest"
 	"github.com/stockade/stockade/internal/auth"
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/db/dbtest"
 	"github.com/stockade/stockade/internal/server"
-	"github.com/stockade/stockade/internal/server/servertest"
 )
 
 var (
@@ -79,12 +79,12 @@ func everyRouteChecksItsScope(t *testing.T, c *client, database *db.DB) {
 }
 
 func authorizationHeader(c *client) {
-	for _, header := range []string{"", "Bearer", "Bearer wrong", "Basic " + servertest.AdminKey, servertest.AdminKey, "Bearer " + strings.ToUpper(servertest.AdminKey)} {
+	for _, header := range []string{"", "Bearer", "Bearer wrong", "Basic " + apitest.AdminKey, apitest.AdminKey, "Bearer " + strings.ToUpper(apitest.AdminKey)} {
 		if a := c.With("Authorization", header).Get("/v1/skus").Refused(401, "unauthorized"); a.Header.Get("WWW-Authenticate") != "Bearer" {
 			c.Errorf("%s, without WWW-Authenticate", a)
 		}
 	}
-	c.With("Authorization", "bearer  "+servertest.AdminKey).Get("/v1/skus").Is(200)
+	c.With("Authorization", "bearer  "+apitest.AdminKey).Get("/v1/skus").Is(200)
 	c.With("Authorization", "").Get("/v1/no-such-route").Refused(401, "unauthorized")
 }
 

@@ -14,7 +14,6 @@ import (
 	"github.com/stockade/stockade/internal/db/dbtest"
 	"github.com/stockade/stockade/internal/engine"
 	"github.com/stockade/stockade/internal/server"
-	"github.com/stockade/stockade/internal/server/servertest"
 )
 
 // TestAPIInstance has what needs a database to itself. The last part ruins it.
@@ -141,7 +140,7 @@ func await(t *testing.T, what string, done func() bool) {
 
 // startError returns why an instance does not start.
 func startError(t *testing.T, config server.Config) error {
-	config.Listen, config.AdminKey = "127.0.0.1:0", servertest.AdminKey
+	config.Listen, config.AdminKey = "127.0.0.1:0", apitest.AdminKey
 	instance, err := server.Start(t.Context(), config)
 	if err != nil {
 		return err

@@ -7,10 +7,10 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/stockade/stockade/internal/daemon/binary"
+	"github.com/stockade/stockade/internal/api/apitest"
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/db/dbtest"
-	"github.com/stockade/stockade/internal/server/servertest"
+	"github.com/stockade/stockade/internal/server/binary"
 	"github.com/stockade/stockade/wire"
 )
 
@@ -18,7 +18,7 @@ import (
 func TestTheFeedGoesOnAnsweringOnAFullDisk(t *testing.T) {
 	location := sqlite(t)
 	server := binary.Serve(t, location)
-	s := shop{TB: t, url: server.URL, key: servertest.AdminKey}.stock("tee")
+	s := shop{TB: t, url: server.URL, key: apitest.AdminKey}.stock("tee")
 	s.orders(3)
 	equal(t, "last_seq", s.page("").LastSeq, 3)
 

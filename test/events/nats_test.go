@@ -11,10 +11,10 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/stockade/stockade/internal/broker"
-	"github.com/stockade/stockade/internal/daemon/binary"
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/db/dbtest"
 	"github.com/stockade/stockade/internal/server"
+	"github.com/stockade/stockade/internal/server/binary"
 	"github.com/stockade/stockade/wire"
 )
 

@@ -7,10 +7,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/stockade/stockade/internal/daemon/binary"
+	"github.com/stockade/stockade/internal/api/apitest"
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/db/dbtest"
-	"github.com/stockade/stockade/internal/server/servertest"
+	"github.com/stockade/stockade/internal/server/binary"
 	"github.com/stockade/stockade/wire"
 )
 
@@ -188,7 +188,7 @@ func TestALiveInstanceRenewsItsLeaseAndHandsItBackAtShutdown(t *testing.T) {
 func serve(tb testing.TB, location string, flags ...string) (shop, *binary.Server) {
 	tb.Helper()
 	process := binary.Serve(tb, location, flags...)
-	return shop{TB: tb, url: process.URL, key: servertest.AdminKey}, process
+	return shop{TB: tb, url: process.URL, key: apitest.AdminKey}, process
 }
 
 func TestAKillBetweenCommitAndDeliveryLosesNothing(t *testing.T) {

@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/stockade/stockade/internal/api/apitest"
 	"github.com/stockade/stockade/internal/daemon"
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/db/dbtest"
@@ -49,7 +50,7 @@ type shop struct {
 func start(tb testing.TB, config server.Config) shop {
 	tb.Helper()
 	instance := servertest.Start(tb, config)
-	return shop{TB: tb, url: instance.URL, key: servertest.AdminKey, Instance: instance}
+	return shop{TB: tb, url: instance.URL, key: apitest.AdminKey, Instance: instance}
 }
 
 // open starts an instance that may call loopback receivers.

@@ -16,17 +16,16 @@ import (
 
 	"github.com/stockade/stockade/internal/api/apitest"
 	"github.com/stockade/stockade/internal/daemon"
-	"github.com/stockade/stockade/internal/daemon/binary"
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/db/dbtest"
-	"github.com/stockade/stockade/internal/server/servertest"
+	"github.com/stockade/stockade/internal/server/binary"
 )
 
 func TestMain(m *testing.M) { daemon.Main(m) }
 
 const (
 	capMiB   = 512
-	adminKey = servertest.AdminKey
+	adminKey = apitest.AdminKey
 )
 
 // shop is a server that is killed if it passes the cap, as in a container.

@@ -10,10 +10,10 @@ import (
 	"time"
 
 	"github.com/stockade/stockade/internal/daemon"
-	"github.com/stockade/stockade/internal/daemon/binary"
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/db/dbtest"
 	"github.com/stockade/stockade/internal/engine"
+	"github.com/stockade/stockade/internal/server/binary"
 )
 
 var (

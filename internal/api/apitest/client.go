@@ -12,9 +12,10 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
-
-	"github.com/stockade/stockade/internal/server/servertest"
 )
+
+// AdminKey is the admin key of every instance that a test starts.
+const AdminKey = "admin-key-for-tests-0123456789"
 
 // Patience bounds every wait. It is generous, because only a test that fails uses it up.
 const Patience = 90 * time.Second
@@ -34,11 +35,11 @@ type Client struct {
 	once   bool
 }
 
-// New returns a client with servertest.AdminKey.
+// New returns a client with AdminKey.
 func New(tb testing.TB, urls ...string) *Client {
 	c := &Client{
 		TB: tb, urls: urls, sent: new(atomic.Int64),
-		header: map[string]string{"Authorization": "Bearer " + servertest.AdminKey},
+		header: map[string]string{"Authorization": "Bearer " + AdminKey},
 		http: &http.Client{
 			Timeout:       Patience,
 			Transport:     &http.Transport{MaxIdleConnsPerHost: 512, DisableCompression: true, ExpectContinueTimeout: Patience},

@@ -7,11 +7,9 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/stockade/stockade/internal/api/apitest"
 	"github.com/stockade/stockade/internal/server"
 )
-
-// AdminKey is the admin key of every instance that Start starts.
-const AdminKey = "admin-key-for-tests-0123456789"
 
 // Instance is a running server that the test may close early.
 type Instance struct {
@@ -20,10 +18,11 @@ type Instance struct {
 }
 
 // Start starts an instance on a free loopback port, until the test ends. The config needs only its DB.
+// The admin key is apitest.AdminKey.
 func Start(tb testing.TB, config server.Config) *Instance {
 	tb.Helper()
 	config.Listen = cmp.Or(config.Listen, "127.0.0.1:0")
-	config.AdminKey = cmp.Or(config.AdminKey, AdminKey)
+	config.AdminKey = cmp.Or(config.AdminKey, apitest.AdminKey)
 	config.Log = cmp.Or(config.Log, slog.New(slog.NewTextHandler(tb.Output(), &slog.HandlerOptions{Level: slog.LevelWarn})))
 	started, err := server.Start(tb.Context(), config)
 	if err != nil {

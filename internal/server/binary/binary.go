@@ -11,8 +11,8 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/stockade/stockade/internal/api/apitest"
 	"github.com/stockade/stockade/internal/daemon"
-	"github.com/stockade/stockade/internal/server/servertest"
 )
 
 var built = daemon.Share(func(tb testing.TB) string {
@@ -49,7 +49,7 @@ func Run(tb testing.TB, args ...string) Output {
 	return Output{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
 }
 
-// Server is a running stockade serve, whose admin key is servertest.AdminKey.
+// Server is a running stockade serve, whose admin key is apitest.AdminKey.
 type Server struct {
 	*daemon.Process
 	URL string
@@ -63,7 +63,7 @@ func Serve(tb testing.TB, location string, flags ...string) *Server {
 		tb.Fatal(err)
 	}
 	cmd := exec.Command(Path(tb), append([]string{"serve", "--db", location, "--listen", "127.0.0.1:" + port}, flags...)...)
-	cmd.Env, cmd.Stderr = append(os.Environ(), "STOCKADE_ADMIN_KEY="+servertest.AdminKey), tb.Output()
+	cmd.Env, cmd.Stderr = append(os.Environ(), "STOCKADE_ADMIN_KEY="+apitest.AdminKey), tb.Output()
 	s := &Server{URL: "http://127.0.0.1:" + port}
 	if s.Process, err = daemon.Start(cmd); err != nil {
 		tb.Fatal(err)
