@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
@@ -30,12 +32,12 @@ func Backup(ctx context.Context, location, to string) (err error) {
 		return err
 	}
 	// SQLite would apply a log that another database has left under the name.
-	for _, taken := range []string{to, to + "-wal", to + "-journal"} {
+	for _, taken := range []string{to, to + logSuffix, to + "-journal"} {
 		if _, err := os.Lstat(taken); err == nil {
 			return errTaken(taken)
 		}
 	}
-	s, pools, err := openPools(location, db.Options{MustExist: true, Connections: 1})
+	s, pools, err := systemStorage.open(location, db.Options{MustExist: true, Connections: 1})
 	if err != nil {
 		return fmt.Errorf("opening the database: %w", err)
 	}
@@ -46,7 +48,10 @@ func Backup(ctx context.Context, location, to string) (err error) {
 		return err
 	}
 	defer os.Remove(partial.Name())
-	if err = errors.Join(s.copyTo(ctx, pools.Readers, partial.Name()), partial.Sync(), partial.Close()); err != nil {
+	if err = s.nameFile(s.copyTo(ctx, pools.Readers, partial.Name())); err == nil {
+		err = drawCopyID(partial.Name())
+	}
+	if err = errors.Join(err, partial.Sync(), partial.Close()); err != nil {
 		return err
 	}
 	return publish(partial.Name(), to)
@@ -68,7 +73,19 @@ func (s *dialect) copyTo(ctx context.Context, readers *sql.DB, to string) error 
 	if err := tx.QueryRowContext(ctx, s.Schema().Exists).Scan(&found); err != nil || found == 0 {
 		return cmp.Or(err, db.ErrNoSchema)
 	}
-	return copyPages(ctx, conn, to)
+	if err := copyPages(ctx, conn, to); err != nil {
+		return err
+	}
+	return s.identity.check(false)
+}
+
+// drawCopyID lets a running instance tell that this copy has been written over its file.
+func drawCopyID(path string) error {
+	conn, err := sqlite3.Open(fileURI(path))
+	if err != nil {
+		return err
+	}
+	return errors.Join(conn.Exec(fmt.Sprint("pragma user_version = ", 1+rand.Int32N(math.MaxInt32))), conn.Close())
 }
 
 func errTaken(path string) error {

@@ -10,22 +10,19 @@ import (
 )
 
 const (
-	// checkpointFrom is a log of 64 MiB, which lets a checkpoint write a busy page once for many commits.
-	checkpointFrom = 16_000
-	// longestLead is how far the writer gets ahead of a checkpoint before it waits.
-	longestLead = checkpointFrom
-	// passes copy what came during the one before, and so leave less and less to the writer.
-	passes = 3
+	// copyRounds each copy what came during the one before, and so leave less and less to the writer.
+	copyRounds = 3
 	// readersWait is how long the writer waits for the readers of the log to end.
 	readersWait = 100 * time.Millisecond
-	// retryAfter spaces the checkpoints that a long reader keeps from the log's end.
-	retryAfter = checkpointFrom / 4
 )
 
 // checkpoints copies the log into the database beside the writer, instead of in one of its commits.
 // The log can start again only once it is all copied, so the writer copies the little that came since.
 type checkpoints struct {
-	uri string
+	uri      string
+	identity *identity
+	// from is the log's length at which a copy begins, and how far the writer gets ahead of one before it waits.
+	from int
 	// copied is nil unless a copy has begun. Only the writer's connection uses it.
 	copied chan struct{}
 	// began is the log's length when the last copy began, or 0 once the log has started again.
@@ -38,7 +35,7 @@ func (c *checkpoints) afterCommit(writer *connection, schema string, logPages in
 		c.began = 0
 	}
 	switch {
-	case c.copied != nil && (logPages >= c.began+longestLead || isClosed(c.copied)):
+	case c.copied != nil && (logPages >= c.began+c.from || isClosed(c.copied)):
 		c.wait()
 		// The log starts again only when nobody reads from it. A reader from before the copy is too slow to wait for.
 		if _, copied, _ := writer.WALCheckpoint(schema, sqlite3.CHECKPOINT_PASSIVE); copied >= c.began {
@@ -46,7 +43,7 @@ func (c *checkpoints) afterCommit(writer *connection, schema string, logPages in
 			writer.lockWait = readersWait
 			_, _, _ = writer.WALCheckpoint(schema, sqlite3.CHECKPOINT_RESTART)
 		}
-	case c.copied == nil && logPages >= max(checkpointFrom, c.began+retryAfter):
+	case c.copied == nil && logPages >= max(c.from, c.began+c.from/4): // spaces the tries that a long reader keeps from the log's end
 		c.copied, c.began = make(chan struct{}), logPages
 		go func(copied chan<- struct{}) {
 			defer close(copied)
@@ -71,10 +68,13 @@ func (c *checkpoints) copyLog() (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, conn.Close()) }()
+	if err := c.identity.check(true); err != nil {
+		return err
+	}
 	if err := conn.Exec(durablePragmas); err != nil {
 		return err
 	}
-	for pass := 0; pass < passes && err == nil; pass++ {
+	for round := 0; round < copyRounds && err == nil; round++ {
 		err = copyOnce(conn)
 	}
 	return err

@@ -6,20 +6,23 @@ import (
 	"github.com/ncruces/go-sqlite3/vfs"
 )
 
-// gatheringVFS is the system's files, but for the log, whose writes it gathers. SQLite makes two
+// gatherBytes is about where larger writes stop being cheaper.
+const gatherBytes = 512 << 10
+
+// gathering is another VFS, but for the log, whose writes it gathers. SQLite makes two
 // system calls for each page of a commit, which cost more than the sync that follows.
 //
 // It is right only for a connection that writes its log in a commit alone (cache_spill = off) and
 // syncs it before the commit becomes visible (synchronous = full). Nothing then stays gathered
 // once the write lock is released.
-const gatheringVFS = "stockade"
-
-// gatherBytes is about where larger writes stop being cheaper.
-const gatherBytes = 512 << 10
-
-func init() { vfs.Register(gatheringVFS, gathering{vfs.Find("").(vfs.VFSFilename)}) }
-
 type gathering struct{ vfs.VFSFilename }
+
+// registerGathering puts a gathering VFS on top of a named one, and returns its name.
+func registerGathering(under string) string {
+	name := "gathering-" + under
+	vfs.Register(name, gathering{vfs.Find(under).(vfs.VFSFilename)})
+	return name
+}
 
 func (g gathering) OpenFilename(name *vfs.Filename, flags vfs.OpenFlag) (vfs.File, vfs.OpenFlag, error) {
 	file, granted, err := g.VFSFilename.OpenFilename(name, flags)

@@ -18,26 +18,27 @@ const (
 //
 // Only the writer's connection uses it, so it needs no mutex.
 type waitingFile struct {
-	path  string
-	asked bool
+	database string
+	asked    bool
 }
 
 func (w *waitingFile) ask() {
 	w.asked = true
-	if file, err := os.OpenFile(w.path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600); err == nil {
+	if file, err := os.OpenFile(w.database+waitingSuffix, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600); err == nil {
 		_ = file.Close()
+		matchOwner(w.database, waitingSuffix)
 	}
 }
 
 func (w *waitingFile) withdraw() {
 	if w.asked {
 		w.asked = false
-		_ = os.Remove(w.path)
+		_ = os.Remove(w.database + waitingSuffix)
 	}
 }
 
 func (w *waitingFile) giveWay() {
-	if os.Remove(w.path) == nil {
+	if os.Remove(w.database+waitingSuffix) == nil {
 		time.Sleep(pause)
 	}
 }

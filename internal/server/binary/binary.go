@@ -5,6 +5,7 @@ package binary
 import (
 	"bytes"
 	"fmt"
+	"io"
 	"net/http"
 	"os"
 	"os/exec"
@@ -53,6 +54,13 @@ func Run(tb testing.TB, args ...string) Output {
 type Server struct {
 	*daemon.Process
 	URL string
+	log string
+}
+
+// Log returns what the server has logged so far.
+func (s *Server) Log() string {
+	text, _ := os.ReadFile(s.log) // a test that looks for a line fails without it
+	return string(text)
 }
 
 // Serve starts stockade serve on a free loopback port, waits until it is ready, and kills it when the test ends.
@@ -63,8 +71,13 @@ func Serve(tb testing.TB, location string, flags ...string) *Server {
 		tb.Fatal(err)
 	}
 	cmd := exec.Command(Path(tb), append([]string{"serve", "--db", location, "--listen", "127.0.0.1:" + port}, flags...)...)
-	cmd.Env, cmd.Stderr = append(os.Environ(), "STOCKADE_ADMIN_KEY="+apitest.AdminKey), tb.Output()
-	s := &Server{URL: "http://127.0.0.1:" + port}
+	log, err := os.Create(filepath.Join(tb.TempDir(), "log"))
+	if err != nil {
+		tb.Fatal(err)
+	}
+	tb.Cleanup(func() { log.Close() })
+	cmd.Env, cmd.Stderr = append(os.Environ(), "STOCKADE_ADMIN_KEY="+apitest.AdminKey), io.MultiWriter(log, tb.Output())
+	s := &Server{URL: "http://127.0.0.1:" + port, log: log.Name()}
 	if s.Process, err = daemon.Start(cmd); err != nil {
 		tb.Fatal(err)
 	}
