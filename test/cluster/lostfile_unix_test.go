@@ -13,9 +13,9 @@ import (
 
 	"github.com/stockade/stockade/internal/api/apitest"
 	"github.com/stockade/stockade/internal/audit/audittest"
-	"github.com/stockade/stockade/internal/daemon/binary"
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/db/dbtest"
+	"github.com/stockade/stockade/internal/server/binary"
 )
 
 func moveFiles(t *testing.T, from, to string) {

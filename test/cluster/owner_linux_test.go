@@ -10,7 +10,7 @@ import (
 
 	"github.com/stockade/stockade/internal/api/apitest"
 	"github.com/stockade/stockade/internal/daemon"
-	"github.com/stockade/stockade/internal/daemon/binary"
+	"github.com/stockade/stockade/internal/server/binary"
 )
 
 // serviceUser runs commands in a folder of its own, as a user that permissions apply to.

@@ -20,6 +20,8 @@ type MariaDB struct {
 	flags []string
 	// LaterFlags are added at each Start after the first.
 	LaterFlags []string
+	// IsMySQL says that the server is MySQL's.
+	IsMySQL bool
 }
 
 // StartMariaDB starts a server of the test's own, which it may crash and start. The flags are mysqld's.
@@ -54,7 +56,7 @@ func (m *MariaDB) create() error {
 		return err
 	}
 	install, flags := m.program, []string{"--initialize-insecure"}
-	if bytes.Contains(version, []byte("MariaDB")) {
+	if m.IsMySQL = !bytes.Contains(version, []byte("MariaDB")); !m.IsMySQL {
 		install, flags = "mariadb-install-db", []string{"--auth-root-authentication-method=normal", "--skip-test-db", "--skip-name-resolve"}
 	} else {
 		m.flags = append([]string{"--mysqlx=off"}, m.flags...)

@@ -62,6 +62,9 @@ func (s *server) start(ready func() error, args ...string) error {
 	return nil
 }
 
+// Programs returns the folder of the server's program, where its own clients usually are.
+func (s *server) Programs() string { return filepath.Dir(s.program) }
+
 // Crash stops the server without a checkpoint, so that its next start must recover.
 func (s *server) Crash() { s.process.Stop(s.crashSignal) }
 
