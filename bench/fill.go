@@ -62,7 +62,7 @@ func (f *filler) flush() {
 	if f.err == nil {
 		for _, result := range f.engine.DoAll(f.ctx, f.waiting) {
 			if f.err = cmp.Or(f.err, result.Err); result.Changes != nil && result.Changes.Made.Kind == shop.KindOrder {
-				f.placed = append(f.placed, result.Changes.Order.ID)
+				f.placed = append(f.placed, shop.ResultOf[*shop.Order](result.Changes).ID)
 			}
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/stockade/stockade/internal/engine"
 	"github.com/stockade/stockade/internal/outbox"
 	"github.com/stockade/stockade/internal/server"
+	"github.com/stockade/stockade/internal/strategies"
 	"github.com/stockade/stockade/internal/webhook"
 )
 
@@ -39,7 +40,7 @@ type serveCommand struct {
 
 func serveVars() kong.Vars {
 	var names []string
-	for _, strategy := range engine.Strategies {
+	for _, strategy := range strategies.All {
 		names = append(names, strategy.Name)
 	}
 	return kong.Vars{
@@ -75,7 +76,7 @@ func (c *serveCommand) config() (server.Config, error) {
 		config.WebhookAllow = append(config.WebhookAllow, allowed)
 	}
 	var err error
-	config.Engine.Strategy, err = engine.StrategyNamed(c.Strategy)
+	config.Engine.Strategy, err = strategies.Named(c.Strategy)
 	return config, err
 }
 

@@ -118,12 +118,6 @@ func create[B, T any](path, id, summary string, scope auth.Scope, do func(*call,
 			if made.Replayed {
 				c.w.Header().Set("Idempotent-Replayed", "true")
 			}
-			if made.JSON != "" {
-				buffer := borrowBuffer()
-				defer returnBuffer(buffer)
-				buffer.WriteString(made.JSON)
-				return c.write(http.StatusCreated, jsonType, buffer.Bytes())
-			}
 			return reply(c, http.StatusCreated, &made.Resource)
 		},
 	}

@@ -1,6 +1,11 @@
 package audit
 
-import "github.com/stockade/stockade/internal/db"
+import (
+	"cmp"
+	"math"
+
+	"github.com/stockade/stockade/internal/db"
+)
 
 var (
 	claimedCounts = &book{"coupon.claimed", "coupon {name} counts {stored} claimed, and has {derived} claims"}
@@ -27,7 +32,7 @@ func (a *auditor) postCoupons() error {
 }
 
 func (a *auditor) postClaims() error {
-	return a.scan("claims", "id, coupon, member_id, code, status, order_id, on_order", func(row db.Row) {
+	return a.scan("claims", "id, coupon, member_id, code, status, order_id, on_order, ends_at, usable_until", func(row db.Row) {
 		id, coupon, member, status, madeByOrder := row.Int(0), row.Text(1), row.Text(2), row.Text(4), row.Int(6) == 1
 		switch {
 		case status == "withdrawn" && madeByOrder:
@@ -37,6 +42,9 @@ func (a *auditor) postClaims() error {
 			a.stored(account{book: claimUses, name: row.Text(3), member: member, order: row.Int(5), n: id}, 1)
 		case status != "unused" || madeByOrder:
 			a.fault("claim.status", "%s of coupon %q cannot be %q", shown(claimPrefix, id), coupon, status)
+		}
+		if status == "unused" && row.Int(8) != cmp.Or(row.Int(7), math.MaxInt64) {
+			a.fault("claim.usable_until", "%s of coupon %q is looked up under another end than its own", shown(claimPrefix, id), coupon)
 		}
 		a.derived(account{book: claimedCounts, name: coupon}, 1)
 		a.derived(account{book: tallies, name: coupon, member: member}, 1)

@@ -43,10 +43,11 @@ var (
 	stockByOrders    = newStockBooks("sku", "SKU {name} has", "its adjustments and orders come to")
 	stockOfOrder     = newStockBooks("movements", "the movements of SKU {name} for {order} add up to", "the order's lines to")
 	stockOfSagas     = newStockBooks("sagas", "the reservations of SKU {name} add up to", "the open sagas to")
+	reservedUnits    = &book{"sku.reserved", "SKU {name} has {stored} reserved, and the open sagas come to {derived}"}
 )
 
 func (a *auditor) postSKUs() error {
-	return a.scan("skus", "sku, product, available, held, sold, sold_unlimited, last_page, pages", func(row db.Row) {
+	return a.scan("skus", "sku, product, available, held, sold, sold_unlimited, last_page, pages, reserved", func(row db.Row) {
 		sku, has := row.Text(0), units{row.Int(2), row.Int(3), row.Int(4), row.Int(5)}
 		if min(has.Available, has.Held, has.Sold, has.Unlimited) < 0 {
 			a.fault("sku.oversold", "SKU %q has a counter below 0: %+v", sku, has)
@@ -54,6 +55,7 @@ func (a *auditor) postSKUs() error {
 		stockByMovements.post(a.stored, sku, 0, has)
 		stockByOrders.post(a.stored, sku, 0, has)
 		a.postHead(stockTrail, sku, row.Int(6), row.Int(7), has.Available)
+		a.stored(account{book: reservedUnits, name: sku}, row.Int(8))
 		a.derived(account{book: skuCounts, name: row.Text(1)}, 1)
 	})
 }
@@ -94,6 +96,7 @@ func (a *auditor) postSagas() error {
 			reserved := units{Available: -t.Units, Held: t.Units}
 			stockByOrders.post(a.derived, t.SKU, 0, reserved)
 			stockOfSagas.post(a.derived, t.SKU, 0, reserved)
+			a.derived(account{book: reservedUnits, name: t.SKU}, t.Units)
 		}
 	})
 }

@@ -36,10 +36,8 @@ type Field struct {
 	IsText bool
 	// Adds makes an update add its value to the column.
 	Adds bool
-	// Below makes a field of a select's By match every value under the given one. It needs OrderBy.
-	Below bool
-	// AtLeast makes a field of By match every value from the given one up. Its Name may be an
-	// expression. In a select it needs OrderBy.
+	// AtLeast makes a field of an update's By match every value from the given one up. Its Name may be an
+	// expression.
 	AtLeast bool
 }
 

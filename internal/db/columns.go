@@ -3,6 +3,7 @@ package db
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/go-json-experiment/json"
@@ -11,7 +12,7 @@ import (
 // Column ties a database column to a field of the row type R.
 type Column[R any] struct {
 	Field
-	// read is nil for a column that is only written.
+	// read is nil for a column that is only written, and write for one that is only read.
 	read  func(into *R, from Row, column int) error
 	write func(rows []*R) (Vector, error)
 }
@@ -75,6 +76,12 @@ func DerivedInt[R any](name string, compute func(*R) int64) Column[R] {
 	}
 }
 
+// ReadOnly describes a column that something else writes.
+func ReadOnly[R any](column Column[R]) Column[R] {
+	column.write = nil
+	return column
+}
+
 // jsonBuffers lets a column of many rows take one allocation.
 var jsonBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
@@ -129,13 +136,17 @@ type Columns[R any] []Column[R]
 
 // Readable leaves out the derived columns.
 func (cs Columns[R]) Readable() Columns[R] {
-	var readable Columns[R]
-	for _, c := range cs {
-		if c.read != nil {
-			readable = append(readable, c)
-		}
-	}
-	return readable
+	return slices.DeleteFunc(slices.Clone(cs), func(c Column[R]) bool { return c.read == nil })
+}
+
+// Writable leaves out the columns that are only read.
+func (cs Columns[R]) Writable() Columns[R] {
+	return slices.DeleteFunc(slices.Clone(cs), func(c Column[R]) bool { return c.write == nil })
+}
+
+// Only returns the columns that have one of the names.
+func (cs Columns[R]) Only(names ...string) Columns[R] {
+	return slices.DeleteFunc(slices.Clone(cs), func(c Column[R]) bool { return !slices.Contains(names, c.Name) })
 }
 
 // Fields returns the columns' names and types.

@@ -16,11 +16,8 @@ func (f Field) Assign() string {
 
 // Compare returns what goes before the field's value in a condition.
 func (f Field) Compare() string {
-	switch {
-	case f.AtLeast:
+	if f.AtLeast {
 		return f.Name + " >= "
-	case f.Below:
-		return f.Name + " < "
 	}
 	return f.Name + " = "
 }

@@ -10,13 +10,14 @@ import (
 	"github.com/stockade/stockade/internal/ops"
 	"github.com/stockade/stockade/internal/redislock/redistest"
 	"github.com/stockade/stockade/internal/shop"
+	"github.com/stockade/stockade/internal/strategies"
 	"github.com/stockade/stockade/wire"
 )
 
 // BenchmarkHotSKU has 32 buyers a processor order one SKU, without HTTP.
 func BenchmarkHotSKU(b *testing.B) {
 	for _, kind := range dbtest.Engines {
-		for _, strategy := range engine.Strategies {
+		for _, strategy := range strategies.All {
 			b.Run(string(kind)+"/"+strategy.Name, func(b *testing.B) {
 				database, opts := dbtest.Open(b, dbtest.New(b, kind)), engine.Options{Strategy: strategy}
 				if strategy.NeedsRedis {

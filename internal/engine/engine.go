@@ -1,18 +1,19 @@
 // Package engine runs commands through the cycle: load their rows, decide in memory, and store the
-// changes, history, events and idempotency keys in one transaction. A strategy is only the way that
-// the cycle is guarded.
+// changes, history, events and idempotency keys in one transaction. Package strategies has the
+// ways to run it other than Batch.
 package engine
 
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"log/slog"
 	"sync"
 
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/shop"
 	"github.com/stockade/stockade/internal/store"
-	"github.com/stockade/stockade/internal/workset"
 )
 
 // DefaultQueueSize has room for ten thousand buyers twice over.
@@ -30,7 +31,7 @@ type Options struct {
 	NoExpiry bool
 	Observer Observer
 	// Trace, if set, is called by each transaction at each of its points, and holds it up until it returns.
-	Trace func(Step)
+	Trace func(Trace)
 	Log   *slog.Logger
 }
 
@@ -39,16 +40,14 @@ type Engine struct {
 	db *db.DB
 	Options
 	queue    *queue
-	side     *sideLane
-	streaks  streaks
+	parking  *parking
+	overlaps overlaps
 	counters counters
-	// redis is nil unless the strategy needs it.
-	redis *redisLocks
-	// inProcess holds the locks of UnlockBeforeCommit.
-	inProcess sync.Map
+	// wrapper is nil unless the strategy has one.
+	wrapper Wrapper
 
-	stopSweeper, stopSide context.CancelFunc
-	sweeper, workers      sync.WaitGroup
+	stopSweeper, stopParking context.CancelFunc
+	sweeper, workers         sync.WaitGroup
 }
 
 // Start starts an engine, which runs until Close.
@@ -59,21 +58,21 @@ func Start(database *db.DB, opts Options) (*Engine, error) {
 	opts.QueueSize = cmp.Or(opts.QueueSize, DefaultQueueSize)
 	opts.Log = cmp.Or(opts.Log, slog.Default())
 	e := &Engine{db: database, Options: opts, queue: newQueue(opts.QueueSize)}
-	e.side = &sideLane{engine: e}
-	if opts.Strategy.NeedsRedis {
+	e.parking = &parking{engine: e}
+	if opts.Strategy.NewWrapper != nil {
 		var err error
-		if e.redis, err = openRedis(database, opts); err != nil {
+		if e.wrapper, err = opts.Strategy.NewWrapper(database, opts); err != nil {
 			return nil, err
 		}
 	}
 
-	for range opts.Strategy.Lanes(database.Writers()) {
-		e.workers.Go(e.runLane)
+	for range opts.Strategy.Workers(database.Writers()) {
+		e.workers.Go(e.runWorker)
 	}
-	var side, sweeper context.Context
-	side, e.stopSide = context.WithCancel(context.Background())
+	var parking, sweeper context.Context
+	parking, e.stopParking = context.WithCancel(context.Background())
 	sweeper, e.stopSweeper = context.WithCancel(context.Background())
-	e.workers.Go(func() { e.side.run(side) })
+	e.workers.Go(func() { e.parking.run(parking) })
 	if !opts.NoExpiry {
 		e.sweeper.Go(func() { e.runSweeper(sweeper) })
 	}
@@ -85,10 +84,10 @@ func (e *Engine) Close() {
 	e.stopSweeper()
 	e.sweeper.Wait()
 	e.queue.drain()
-	e.stopSide()
+	e.stopParking()
 	e.workers.Wait()
-	if e.redis != nil {
-		_ = e.redis.Close() // every lock has been released
+	if e.wrapper != nil {
+		e.wrapper.Close()
 	}
 }
 
@@ -112,6 +111,12 @@ type Result struct {
 	Repeat *shop.Ref
 	// Err is a *shop.Refusal if nothing changed. Any other error leaves the outcome unknown.
 	Err error
+}
+
+// IsUnknown reports whether the result leaves it open if the transaction committed.
+func (r Result) IsUnknown() bool {
+	_, refused := errors.AsType[*shop.Refusal](r.Err)
+	return r.Err != nil && !refused
 }
 
 // Do runs a request, and returns once its transaction has ended. It is dropped if ctx ends while it waits.
@@ -145,7 +150,7 @@ func (e *Engine) DoAll(ctx context.Context, requests []Request) []Result {
 
 func (e *Engine) await(ctx context.Context, jobs []*job) {
 	done := begin(ctx, jobs)
-	if e.Strategy.wrap != nil && e.runWrapped(jobs[0]) {
+	if e.wrapper != nil && e.runWrapped(jobs[0]) {
 		return
 	}
 	if refusal := e.queue.admit(jobs); refusal != nil {
@@ -156,14 +161,21 @@ func (e *Engine) await(ctx context.Context, jobs []*job) {
 	done.Wait()
 }
 
-// Peek loads what needs looks at without locking it, and calls look on that view.
+var errPeekedTooFar = fmt.Errorf("%w: the rows changed while they were read", db.ErrConflict)
+
+// Peek loads what needs looks at without locking it, and calls look on that view. If look meets a row
+// that needs did not, the error is a db.ErrConflict.
 func (e *Engine) Peek(ctx context.Context, needs func(shop.View), look func(shop.View, shop.Env)) error {
 	return e.db.Batch(ctx, db.BatchOptions{LockWait: db.LockWait, ReadOnly: true}, func(batch db.Batch) error {
-		set := &workset.Set{}
-		now, err := store.Load(batch, set, store.LoadOptions{}, func() { needs(set) })
-		if err == nil {
-			look(set, shop.Env{Now: now, ID: shop.FirstID(now)})
+		set := store.NewSet()
+		now, err := store.Load(batch, set, store.LoadOptions{}, needs)
+		if err != nil {
+			return err
 		}
-		return err
+		view := set.View()
+		if look(view, shop.Env{Now: now, ID: shop.FirstID(now)}); view.Missing() != store.Nothing {
+			return errPeekedTooFar
+		}
+		return nil
 	})
 }

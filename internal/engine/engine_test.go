@@ -12,10 +12,11 @@ import (
 	"github.com/stockade/stockade/internal/db/dbtest"
 	"github.com/stockade/stockade/internal/engine"
 	"github.com/stockade/stockade/internal/shop"
+	"github.com/stockade/stockade/internal/strategies"
 	"github.com/stockade/stockade/wire"
 )
 
-// occupyLane keeps the one lane that batch has on SQLite busy, so that requests queue.
+// occupyLane keeps the one worker that batch has on SQLite busy, so that requests queue.
 func (in *instance) occupyLane() (free func()) {
 	in.stock(1, "blocker")
 	stop := in.stopAt(engine.Committed, "blocker", 0)
@@ -62,7 +63,7 @@ func TestARequestWhoseCallerHasGoneIsDropped(t *testing.T) {
 
 func TestCloseAnswersWhatWasAccepted(t *testing.T) {
 	t.Parallel()
-	for _, strategy := range []engine.Strategy{engine.Batch, engine.RedisLock, engine.RedisSaga} {
+	for _, strategy := range []engine.Strategy{engine.Batch, strategies.RedisLock, strategies.RedisSaga} {
 		t.Run(strategy.Name, func(t *testing.T) {
 			in := start(t, audited(t, db.SQLite), engine.Options{Strategy: strategy})
 			in.stock(10, "tee")
@@ -88,19 +89,19 @@ func TestCloseAnswersWhatWasAccepted(t *testing.T) {
 	}
 }
 
-func TestTwinsInOneBatchMakeOneOrder(t *testing.T) {
+func TestRepeatsInOneBatchMakeOneOrder(t *testing.T) {
 	t.Parallel()
 	in := start(t, audited(t, db.SQLite), engine.Options{NoExpiry: true})
 	in.stock(1, "tee")
-	misuse := request("twin", cart("tee"))
+	misuse := request("repeat", cart("tee"))
 	misuse.Fingerprint++
 	before := in.engine.Stats().Transactions
-	results := in.engine.DoAll(t.Context(), []engine.Request{request("twin", cart("tee")), request("twin", cart("tee")), misuse})
+	results := in.engine.DoAll(t.Context(), []engine.Request{request("repeat", cart("tee")), request("repeat", cart("tee")), misuse})
 	if n := in.engine.Stats().Transactions - before; n != 1 {
 		t.Errorf("%d transactions, want 1", n)
 	}
 	if results[0].Changes == nil || results[1].Repeat == nil || *results[1].Repeat != results[0].Changes.Made {
-		t.Errorf("the twins got %+v and %+v", results[0], results[1])
+		t.Errorf("the repeats got %+v and %+v", results[0], results[1])
 	}
 	if code := (answer{err: results[2].Err}).code(); code != wire.IdempotencyKeyReused {
 		t.Errorf("another body under the key got %s", code)
@@ -136,10 +137,10 @@ func TestABadCommandDoesNotFailItsNeighbours(t *testing.T) {
 		"panic": func(shop.SKU) *shop.Changes { panic("a bug") },
 		"broken constraint": func(tee shop.SKU) *shop.Changes {
 			tee.Held, tee.Version = -1, tee.Version+1
-			return &shop.Changes{SKUs: []*shop.SKU{&tee}}
+			return &shop.Changes{Rows: []shop.Row{&tee}}
 		},
 		"endless conflict": func(shop.SKU) *shop.Changes {
-			return &shop.Changes{Wallet: &shop.Wallet{Member: "ann", Versioned: shop.Versioned{Version: 1}}}
+			return &shop.Changes{Rows: []shop.Row{&shop.Wallet{Member: "ann", Versioned: shop.Versioned{Version: 1}}}}
 		},
 	}
 	dbtest.Each(t, func(t *testing.T, location string) {
@@ -159,7 +160,7 @@ func TestABadCommandDoesNotFailItsNeighbours(t *testing.T) {
 	})
 }
 
-// meddling runs something after a load's first round, which reads sagas, orders and products' lists of SKUs.
+// meddling runs something after a load's first round, which reads a product and its list of SKUs.
 type meddling struct {
 	shop.Command
 	looks  atomic.Int64
@@ -177,7 +178,7 @@ func TestAProductEditReachesASKUThatJoinsMeanwhile(t *testing.T) {
 	t.Parallel()
 	location := audited(t, db.PostgreSQL)
 	other := start(t, location, engine.Options{})
-	for _, strategy := range []engine.Strategy{engine.Batch, engine.Optimistic, engine.Atomic} {
+	for _, strategy := range []engine.Strategy{strategies.Optimistic, strategies.Atomic} { // under locks none can join
 		in, product := start(t, location, engine.Options{Strategy: strategy}), strategy.Name
 		join := func(size string) {
 			must(other.EditSKU(t.Context(), product+size, shop.Edit{Replace: true}, wire.SKUFields{Price: wire.Set[int64](1), Product: wire.Set(product)}))
@@ -235,7 +236,7 @@ func TestManyHoldsExpireTogetherOnceEach(t *testing.T) {
 	in.wantStock("tee", 0, holds, 0)
 
 	start(t, location, engine.Options{})
-	start(t, location, engine.Options{Strategy: engine.Optimistic})
+	start(t, location, engine.Options{Strategy: strategies.Optimistic})
 	await(t, "every hold expired", func() bool { return in.counters("tee") == [3]int64{holds, 0, 0} })
 	if n := in.events(wire.EventOrderExpired); n != holds {
 		t.Errorf("%d holds expired, want %d", n, holds)
@@ -243,8 +244,8 @@ func TestManyHoldsExpireTogetherOnceEach(t *testing.T) {
 }
 
 func TestServeRefusesTheWrongDesigns(t *testing.T) {
-	for _, wrong := range engine.WrongDesigns {
-		if _, err := engine.StrategyNamed(wrong.Name); err == nil || !strings.Contains(err.Error(), "stockade race") {
+	for _, wrong := range strategies.WrongDesigns {
+		if _, err := strategies.Named(wrong.Name); err == nil || !strings.Contains(err.Error(), "stockade race") {
 			t.Errorf("%s: the error is %v", wrong.Name, err)
 		}
 	}

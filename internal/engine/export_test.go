@@ -11,14 +11,14 @@ func (e *Engine) Closing() bool {
 
 // HeldUp reports whether the engine has found a row stuck, or has moved a job aside.
 func (e *Engine) HeldUp() bool {
-	e.side.mu.Lock()
-	defer e.side.mu.Unlock()
-	return e.side.weight > 0 || e.side.stuck.Load() != nil
+	e.parking.mu.Lock()
+	defer e.parking.mu.Unlock()
+	return e.parking.weight > 0 || e.parking.stuck.Load() != nil
 }
 
-// DoWithLocks is Do for a job that overrules its lane's guard.
+// DoWithLocks is Do for a job that overrules its worker's control.
 func (e *Engine) DoWithLocks(ctx context.Context, request Request) Result {
-	single := []*job{{Request: request, guard: &Locking}}
+	single := []*job{{Request: request, control: &Locking}}
 	e.await(ctx, single)
 	return single[0].result
 }

@@ -16,13 +16,14 @@ import (
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/db/dbtest"
 	"github.com/stockade/stockade/internal/engine"
+	"github.com/stockade/stockade/internal/strategies"
 	"github.com/stockade/stockade/wire"
 )
 
 func TestALockedRowStallsOnlyItsOwnOrders(t *testing.T) {
 	t.Parallel()
 	location := audited(t, db.PostgreSQL)
-	for _, strategy := range engine.Strategies {
+	for _, strategy := range strategies.All {
 		t.Run(strategy.Name, func(t *testing.T) {
 			in := start(t, location, engine.Options{Strategy: strategy})
 			free, locked := "a-"+strategy.Name, "b-"+strategy.Name
@@ -30,7 +31,7 @@ func TestALockedRowStallsOnlyItsOwnOrders(t *testing.T) {
 			unlock := apitest.LockSKU(t, in.db, locked)
 			defer unlock()
 
-			// They outnumber the lanes, and they name the free SKU too, which a Redis lock takes first.
+			// They outnumber the workers, and they name the free SKU too, which a Redis lock takes first.
 			var stalled []<-chan answer
 			for i := range db.DefaultConnections + 2 {
 				stalled = append(stalled, in.buy(fmt.Sprint(locked, i), free, locked))
@@ -137,11 +138,11 @@ func TestACommitWhoseAnswerWasLostIsUnknown(t *testing.T) {
 		repeat   wire.Code
 	}{
 		{engine.Batch, 1, replayed},
-		{engine.Optimistic, 1, replayed},
-		{engine.Atomic, 1, replayed},
-		{engine.RedisLock, 1, replayed},
-		{engine.RedisSaga, 1, placed}, // its step, which is undone
-		{engine.RedisSaga, 2, replayed},
+		{strategies.Optimistic, 1, replayed},
+		{strategies.Atomic, 1, replayed},
+		{strategies.RedisLock, 1, replayed},
+		{strategies.RedisSaga, 1, placed}, // its step, which is undone
+		{strategies.RedisSaga, 2, replayed},
 	} {
 		in, sku := startOn(t, database, engine.Options{Strategy: test.strategy, NoExpiry: true}), fmt.Sprint("sku", i)
 		in.stock(1, sku)

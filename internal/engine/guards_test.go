@@ -13,6 +13,7 @@ import (
 	"github.com/stockade/stockade/internal/ops"
 	"github.com/stockade/stockade/internal/query"
 	"github.com/stockade/stockade/internal/shop"
+	"github.com/stockade/stockade/internal/strategies"
 	"github.com/stockade/stockade/wire"
 )
 
@@ -35,10 +36,10 @@ func TestASecondBuyerReadsTheLastUnitBeforeTheFirstCommits(t *testing.T) {
 			strategy engine.Strategy
 			first    wire.Code
 		}{
-			{engine.Optimistic, wire.OutOfStock},
-			{engine.Atomic, wire.OutOfStock},
-			{engine.NoLock, placed},
-			{engine.UnlockBeforeCommit, placed},
+			{strategies.Optimistic, wire.OutOfStock},
+			{strategies.Atomic, wire.OutOfStock},
+			{strategies.NoLock, placed},
+			{strategies.UnlockBeforeCommit, placed},
 		} {
 			in, sku := start(t, location, engine.Options{Strategy: test.strategy}), test.strategy.Name
 			in.stock(1, sku)
@@ -58,7 +59,7 @@ func TestOppositeCartsDeadlockOnlyWhenLocksAreUnordered(t *testing.T) {
 		t.Run(string(kind), func(t *testing.T) {
 			t.Parallel()
 			location := audited(t, kind)
-			wrong := start(t, location, engine.Options{Strategy: engine.UnorderedLocks})
+			wrong := start(t, location, engine.Options{Strategy: strategies.UnorderedLocks})
 			wrong.stock(10, "a", "b")
 			hasA, hasB := wrong.stopAt(engine.Locked, "ab", 0), wrong.stopAt(engine.Locked, "ba", 0)
 			ab, ba := wrong.buy("ab", "a", "b"), wrong.buy("ba", "b", "a")
@@ -71,7 +72,7 @@ func TestOppositeCartsDeadlockOnlyWhenLocksAreUnordered(t *testing.T) {
 			receive(t, ba)
 
 			// While [A, B] has its locks, [B, A] waits for the first of them, and so has none.
-			right := start(t, location, engine.Options{Strategy: engine.Pessimistic})
+			right := start(t, location, engine.Options{Strategy: strategies.Pessimistic})
 			ab = right.overtaken("ordered ab", cart("a", "b"), func() {
 				ba = right.buy("ordered ba", "b", "a")
 				await(t, "the second cart had waited", func() bool { return right.engine.Stats().LockTimeouts > 0 })
@@ -88,7 +89,7 @@ func TestOppositeCartsDeadlockOnlyWhenLocksAreUnordered(t *testing.T) {
 func TestARowThatWasOnlyReadIsCheckedToo(t *testing.T) {
 	t.Parallel()
 	dbtest.Each(t, func(t *testing.T, location string) {
-		in := start(t, location, engine.Options{Strategy: engine.Optimistic})
+		in := start(t, location, engine.Options{Strategy: strategies.Optimistic})
 		in.stock(1, "gift")
 		in.credit(1)
 		must(in.EditSKU(t.Context(), "gift", shop.Edit{}, wire.SKUFields{Price: wire.Set[int64](0)}))
@@ -104,7 +105,7 @@ func TestARowThatWasOnlyReadIsCheckedToo(t *testing.T) {
 
 func TestARefusalOnStaleRowsIsDecidedAgain(t *testing.T) {
 	t.Parallel()
-	in := start(t, audited(t, db.PostgreSQL), engine.Options{Strategy: engine.Optimistic})
+	in := start(t, audited(t, db.PostgreSQL), engine.Options{Strategy: strategies.Optimistic})
 	in.stock(1, "tee")
 	stop := in.stopAt(engine.Loaded, "two", 0)
 	two := in.buy("two", "tee", "tee")
@@ -119,8 +120,8 @@ func TestARequestThatLosesEveryRaceLocksInTheEnd(t *testing.T) {
 	location := audited(t, db.PostgreSQL)
 	rival := start(t, location, engine.Options{})
 	rival.stock(1, "hot")
-	for price, strategy := range []engine.Strategy{engine.Optimistic, engine.Atomic, engine.RedisLock} {
-		in := start(t, location, engine.Options{Strategy: strategy, Trace: func(step engine.Step) {
+	for price, strategy := range []engine.Strategy{strategies.Optimistic, strategies.Atomic, strategies.RedisLock} {
+		in := start(t, location, engine.Options{Strategy: strategy, Trace: func(step engine.Trace) {
 			if step.Point == engine.Loaded {
 				rival.exec("update skus set version = version + 1 where sku in (select sku from skus for update skip locked)")
 			}
@@ -135,7 +136,7 @@ func TestARequestThatLosesEveryRaceLocksInTheEnd(t *testing.T) {
 func TestDeltasNeedNoRetryAndKeepHistoryExact(t *testing.T) {
 	t.Parallel()
 	dbtest.Each(t, func(t *testing.T, location string) {
-		in := start(t, location, engine.Options{Strategy: engine.Atomic})
+		in := start(t, location, engine.Options{Strategy: strategies.Atomic})
 		in.stock(2, "tee")
 		in.credit(20)
 		must(in.EditCoupon(t.Context(), "TEN", shop.Edit{Replace: true}, wire.CouponFields{AmountOff: wire.Set[int64](10), ClaimOnOrder: wire.Set(true)}))
@@ -163,7 +164,7 @@ func TestDeltasNeedNoRetryAndKeepHistoryExact(t *testing.T) {
 
 func TestDeltasDoNotCommitOnTermsThatHaveChanged(t *testing.T) {
 	t.Parallel()
-	in := start(t, audited(t, db.SQLite), engine.Options{Strategy: engine.Atomic})
+	in := start(t, audited(t, db.SQLite), engine.Options{Strategy: strategies.Atomic})
 	in.credit(1000)
 	for sku, test := range map[string]struct {
 		edit wire.SKUFields
@@ -189,7 +190,7 @@ func TestDeltasDoNotCommitOnTermsThatHaveChanged(t *testing.T) {
 // The member's orders were read for the first SKU's limit, before the second had one.
 func TestDeltasHeedALimitThatWasSetMeanwhile(t *testing.T) {
 	t.Parallel()
-	in := start(t, audited(t, db.SQLite), engine.Options{Strategy: engine.Atomic})
+	in := start(t, audited(t, db.SQLite), engine.Options{Strategy: strategies.Atomic})
 	in.stock(5, "a", "b")
 	must(in.EditProduct(t.Context(), "a", shop.Edit{}, wire.ProductFields{LimitPerMember: wire.Set[int64](1)}))
 	want(t, in.overtaken("both", cart("a", "b"), func() {

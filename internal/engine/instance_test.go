@@ -76,13 +76,13 @@ type stop struct {
 	key   string
 	// skip lets that many pass first.
 	skip    int
-	reached chan engine.Step
+	reached chan engine.Trace
 	resumed chan struct{}
 	resume  func()
 }
 
 func (in *instance) stopAt(point engine.Point, key string, skip int) *stop {
-	s := &stop{point: point, key: key, skip: skip, reached: make(chan engine.Step, 1), resumed: make(chan struct{})}
+	s := &stop{point: point, key: key, skip: skip, reached: make(chan engine.Trace, 1), resumed: make(chan struct{})}
 	s.resume = sync.OnceFunc(func() { close(s.resumed) })
 	in.t.Cleanup(s.resume)
 	in.mu.Lock()
@@ -91,7 +91,7 @@ func (in *instance) stopAt(point engine.Point, key string, skip int) *stop {
 	return s
 }
 
-func (in *instance) trace(step engine.Step) {
+func (in *instance) trace(step engine.Trace) {
 	var due *stop
 	in.mu.Lock()
 	for _, s := range in.stops {
@@ -251,5 +251,7 @@ func want(t *testing.T, from <-chan answer, code wire.Code) string {
 }
 
 func request(key string, order wire.OrderRequest) engine.Request {
-	return engine.Request{Command: must(shop.NewPlaceOrder(order)), Key: key}
+	command := must(shop.NewPlaceOrder(order))
+	command.Key = key
+	return engine.Request{Command: command, Key: key}
 }

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"errors"
 	"sync"
 	"time"
 
@@ -10,8 +9,8 @@ import (
 	"github.com/stockade/stockade/wire"
 )
 
-// longestWait bounds a request's time before its transaction begins.
-const longestWait = 10 * time.Second
+// LongestWait bounds a request's time before its transaction begins.
+const LongestWait = 10 * time.Second
 
 var (
 	errQueueFull  = wire.Problemf(wire.Busy, "The queue is full. Send the request again shortly, with the same key.")
@@ -34,8 +33,8 @@ type job struct {
 	begun bool
 	// interim jobs heed their key, and leave it to a later step to spend it.
 	interim bool
-	// guard, if set, overrules the lane's for the job's transaction.
-	guard *Guard
+	// control, if set, overrules the worker's for the job's transaction.
+	control *Control
 	// decided, if set, is called between the decision and the commit.
 	decided func()
 	reloads int
@@ -56,7 +55,7 @@ func begin(ctx context.Context, jobs []*job) *sync.WaitGroup {
 
 func (j *job) weight() int { return 1 + j.Extra }
 
-func (j *job) hasOwnGuard() bool { return j.guard != nil }
+func (j *job) hasOwnControl() bool { return j.control != nil }
 
 func weigh(jobs []*job) (weight int) {
 	for _, j := range jobs {
@@ -68,12 +67,6 @@ func weigh(jobs []*job) (weight int) {
 func (j *job) finish(result Result) {
 	j.result = result
 	j.done.Done()
-}
-
-// outcomeUnknown reports whether err leaves it open if the transaction committed.
-func outcomeUnknown(err error) bool {
-	_, refused := errors.AsType[*wire.Problem](err)
-	return err != nil && !refused
 }
 
 func fail(jobs []*job, err error) {

@@ -7,15 +7,15 @@ import (
 	"github.com/stockade/stockade/internal/shop"
 )
 
-// queue holds the jobs that wait for a lane. Urgent ones have a line and room of their own, so a
+// queue holds the jobs that wait for a worker. Urgent ones have a line and room of their own, so a
 // stampede cannot cost a paying customer the order.
 type queue struct {
 	mu     sync.Mutex
 	filled sync.Cond
-	// begun goes first in the turns of normal.
+	// begun goes first whenever normal is next.
 	urgent, begun, normal line
 	room                  int
-	normalsTurn           bool
+	normalIsNext          bool
 	closed, drained       bool
 	// accepted counts the groups that were admitted and have no answer yet.
 	accepted sync.WaitGroup
@@ -47,10 +47,10 @@ func (q *queue) lineOf(j *job) *line {
 
 func (q *queue) queued() int { return q.urgent.weight + q.begun.weight + q.normal.weight }
 
-// next returns the line whose turn it is. One of them must have jobs.
+// next returns the line to take from. One of them must have jobs.
 func (q *queue) next() *line {
 	switch {
-	case q.urgent.weight > 0 && (!q.normalsTurn || q.urgent.weight == q.queued()):
+	case q.urgent.weight > 0 && (!q.normalIsNext || q.urgent.weight == q.queued()):
 		return &q.urgent
 	case q.begun.weight > 0:
 		return &q.begun
@@ -99,11 +99,11 @@ func (q *queue) enter(j *job) *shop.Refusal {
 	return refusal
 }
 
-// addStep queues a step of a request that has entered.
-func (q *queue) addStep(step *job) {
+// resume queues more work for requests that were accepted, behind those that wait.
+func (q *queue) resume(group []*job) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	q.enqueue([]*job{step}, step.weight())
+	q.enqueue(group, weigh(group))
 }
 
 func (q *queue) leave(j *job) {
@@ -147,7 +147,7 @@ func (q *queue) take(limit int) []*job {
 		jobs = append(jobs, l.groups[0]...)
 		l.groups[0] = nil
 		l.groups, l.weight, taken = l.groups[1:], l.weight-weight, taken+weight
-		q.normalsTurn = l == &q.urgent
+		q.normalIsNext = l == &q.urgent
 	}
 	return jobs
 }
@@ -158,7 +158,7 @@ func (q *queue) depth() int {
 	return q.urgent.weight + max(q.begun.weight+q.normal.weight, q.wrapped) // a wrapped request's step is in both
 }
 
-// drain refuses new groups, waits until the accepted ones are answered, and then lets the lanes go.
+// drain refuses new groups, waits until the accepted ones are answered, and then lets the workers go.
 func (q *queue) drain() {
 	q.mu.Lock()
 	q.closed = true

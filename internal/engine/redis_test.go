@@ -9,10 +9,11 @@ import (
 	"github.com/stockade/stockade/internal/db/dbtest"
 	"github.com/stockade/stockade/internal/engine"
 	"github.com/stockade/stockade/internal/redislock/redistest"
+	"github.com/stockade/stockade/internal/strategies"
 	"github.com/stockade/stockade/wire"
 )
 
-var redisStrategies = slices.DeleteFunc(slices.Clone(engine.Strategies), func(s engine.Strategy) bool { return !s.NeedsRedis })
+var redisStrategies = slices.DeleteFunc(slices.Clone(strategies.All), func(s engine.Strategy) bool { return !s.NeedsRedis })
 
 func TestALostLeaseSellsOneUnitAndFreesNobodysLock(t *testing.T) {
 	t.Parallel()
@@ -24,7 +25,7 @@ func TestALostLeaseSellsOneUnitAndFreesNobodysLock(t *testing.T) {
 		"lapse":   func() { must(client.PExpire(t.Context(), locks()[0], -1).Result()) },
 		"restart": func() { server.Stop(); must(0, server.Start()) },
 	} {
-		for _, strategy := range []engine.Strategy{engine.RedisLock, engine.RedisMultilock} {
+		for _, strategy := range []engine.Strategy{strategies.RedisLock, strategies.RedisMultilock} {
 			opts, sku := engine.Options{Strategy: strategy, Redis: server.URL}, name+strategy.Name
 			stalled, next := start(t, location, opts), start(t, location, opts)
 			stalled.stock(1, sku)
@@ -72,7 +73,7 @@ func TestWithRedisDownOrdersAreRefusedAndPaymentsGoOn(t *testing.T) {
 
 func TestRedisWaitersAreBoundedAndStallNoOtherSKUOrDatabase(t *testing.T) {
 	t.Parallel()
-	opts := engine.Options{Strategy: engine.RedisLock, QueueSize: 3}
+	opts := engine.Options{Strategy: strategies.RedisLock, QueueSize: 3}
 	in, otherShop := start(t, audited(t, db.SQLite), opts), start(t, audited(t, db.SQLite), opts)
 	in.stock(5, "tee", "cap")
 	otherShop.stock(5, "tee")
@@ -100,7 +101,7 @@ func TestARedisStrategyDoesNotStartWithoutRedis(t *testing.T) {
 	database, stopped := dbtest.Open(t, dbtest.New(t, db.SQLite)), redistest.Start(t)
 	stopped.Stop()
 	for _, url := range []string{"", strings.Replace(stopped.URL, "//", "//:secret@", 1), "redis://:secret%zz@127.0.0.1"} {
-		_, err := engine.Start(database, engine.Options{Strategy: engine.RedisSaga, Redis: url})
+		_, err := engine.Start(database, engine.Options{Strategy: strategies.RedisSaga, Redis: url})
 		if err == nil || !strings.Contains(err.Error(), "--redis") || strings.Contains(err.Error(), "secret") {
 			t.Errorf("%q: the error is %v", url, err)
 		}

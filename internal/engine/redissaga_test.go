@@ -14,6 +14,7 @@ import (
 	"github.com/stockade/stockade/internal/ops"
 	"github.com/stockade/stockade/internal/redislock/redistest"
 	"github.com/stockade/stockade/internal/shop"
+	"github.com/stockade/stockade/internal/strategies"
 	"github.com/stockade/stockade/wire"
 )
 
@@ -22,7 +23,7 @@ func startSagas(t *testing.T, location string, opts engine.Options) *instance {
 	t.Helper()
 	database := must(connect.Open(t.Context(), location, db.Options{Connections: 1}))
 	t.Cleanup(func() { database.Close() })
-	opts.Strategy, opts.NoExpiry = engine.RedisSaga, true
+	opts.Strategy, opts.NoExpiry = strategies.RedisSaga, true
 	return startOn(t, database, opts)
 }
 
@@ -57,7 +58,7 @@ func (in *instance) abandonSagas() {
 func TestASagaThatCrashesAtAnyStepIsUndoneOnceAndMayWakeLate(t *testing.T) {
 	t.Parallel()
 	dbtest.Each(t, func(t *testing.T, location string) {
-		sagas, other := startSagas(t, location, engine.Options{}), start(t, location, engine.Options{Strategy: engine.Optimistic})
+		sagas, other := startSagas(t, location, engine.Options{}), start(t, location, engine.Options{Strategy: strategies.Optimistic})
 		for commits := 1; commits <= 2; commits++ {
 			for _, unitsResold := range []bool{false, true} {
 				key := fmt.Sprint(commits, unitsResold)
@@ -95,39 +96,39 @@ func TestASagaThatCrashesAtAnyStepIsUndoneOnceAndMayWakeLate(t *testing.T) {
 	})
 }
 
-func TestATwinUnderAnyStrategyFinishesTheSagaThatHoldsTheLastUnit(t *testing.T) {
+func TestARepeatUnderAnyStrategyFinishesTheSagaThatHoldsTheLastUnit(t *testing.T) {
 	t.Parallel()
 	location := audited(t, db.PostgreSQL)
 	// On a server of its own, the frozen instance's locks are as good as lapsed.
 	sagas := startSagas(t, location, engine.Options{Redis: redistest.Start(t).URL})
-	for _, strategy := range engine.Strategies {
-		twin, key := start(t, location, engine.Options{Strategy: strategy, NoExpiry: true}), strategy.Name
-		twin.stock(1, key)
+	for _, strategy := range strategies.All {
+		repeat, key := start(t, location, engine.Options{Strategy: strategy, NoExpiry: true}), strategy.Name
+		repeat.stock(1, key)
 		wake := sagas.freeze(t.Context(), 1, key, cart(key))
-		want(t, twin.buy("stranger", key), wire.OutOfStock)
-		if want(t, twin.buy(key, key), placed) != want(t, wake(), replayed) {
-			t.Errorf("%s: the twins got different orders", key)
+		want(t, repeat.buy("stranger", key), wire.OutOfStock)
+		if want(t, repeat.buy(key, key), placed) != want(t, wake(), replayed) {
+			t.Errorf("%s: the repeats got different orders", key)
 		}
-		twin.wantStock(key, 0, 0, 1)
+		repeat.wantStock(key, 0, 0, 1)
 	}
 }
 
-func TestATwinThatFindsNoSagaAtFirstStillJoinsIt(t *testing.T) {
+func TestARepeatThatFindsNoSagaAtFirstStillJoinsIt(t *testing.T) {
 	t.Parallel()
 	location := audited(t, db.PostgreSQL)
 	sagas, other := startSagas(t, location, engine.Options{}), start(t, location, engine.Options{NoExpiry: true})
 	other.stock(1, "tee")
-	twin := request("key", cart("tee"))
-	order := twin.Command.(*shop.PlaceOrder)
-	twin.Fingerprint = must(ops.Fingerprint("place order", "", &order.Request))
+	repeat := request("key", cart("tee"))
+	order := repeat.Command.(*shop.PlaceOrder)
+	repeat.Fingerprint = must(ops.Fingerprint("place order", "", &order.Request))
 	stop := sagas.stopAt(engine.Committed, "key", 0)
 	var first <-chan answer
-	twin.Command = &meddling{Command: shop.FinishSaga{Key: "key", Order: order}, meddle: func() {
+	repeat.Command = &meddling{Command: shop.FinishSaga{Key: "key", Order: order}, meddle: func() {
 		first = sagas.buy("key", "tee")
 		<-stop.reached
 	}}
-	if result := other.engine.Do(t.Context(), twin); result.Changes == nil {
-		t.Fatalf("the twin got %+v", result)
+	if result := other.engine.Do(t.Context(), repeat); result.Changes == nil {
+		t.Fatalf("the repeat got %+v", result)
 	}
 	stop.resume()
 	want(t, first, replayed)
@@ -183,7 +184,7 @@ func TestAFailedCompensationIsNoRefusalAndIsMadeUpFor(t *testing.T) {
 	other := start(t, location, engine.Options{})
 	other.stock(1, "a", "b")
 	var sold atomic.Bool
-	sagas := startSagas(t, location, engine.Options{Trace: func(step engine.Step) {
+	sagas := startSagas(t, location, engine.Options{Trace: func(step engine.Trace) {
 		switch {
 		case step.Point == engine.Committed && !sold.Swap(true):
 			<-other.buy("rival", "b")

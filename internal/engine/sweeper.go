@@ -1,14 +1,15 @@
 package engine
 
 import (
-	"cmp"
 	"context"
+	"errors"
+	"slices"
 	"time"
 
 	"github.com/stockade/stockade/internal/background"
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/shop"
-	"github.com/stockade/stockade/wire"
+	"github.com/stockade/stockade/internal/store"
 )
 
 const (
@@ -17,81 +18,85 @@ const (
 	sweepSize = 500
 )
 
-// overdue is a hold past its deadline.
-type overdue struct {
-	id       shop.ID
-	deadline shop.Time
-}
-
-// runSweeper expires overdue holds, and undoes abandoned sagas. It keeps no state between sweeps, so a
+// runSweeper deals with every row that falls due, such as a hold. It keeps no state between sweeps, so a
 // restart or an outage loses none, and any number of instances may sweep: the second finds nothing to do.
 func (e *Engine) runSweeper(ctx context.Context) {
-	trouble := background.Trouble{Log: e.Log, Doing: "release overdue stock"}
+	trouble := background.Trouble{Log: e.Log, Doing: "deal with what is overdue"}
 	for background.Pause(ctx, sweepEvery) {
-		trouble.Note(ctx, cmp.Or(e.expireHolds(ctx), e.undoAbandonedSagas(ctx)))
+		trouble.Note(ctx, e.sweep(ctx))
 	}
 }
 
-// runChores has a lane of its own, so a full queue cannot delay it. It always locks, because a large
+// sweep takes a batch from each table in rotation, and keeps looking for tables that have fallen due
+// meanwhile. So a long backlog in one delays no other.
+func (e *Engine) sweep(ctx context.Context) (failed error) {
+	var backlog []store.Overdue
+	for lookedAt := (time.Time{}); lookedAt.IsZero() || len(backlog) > 0; {
+		if time.Since(lookedAt) >= sweepEvery {
+			found, err := e.findOverdue(ctx)
+			if err != nil {
+				return errors.Join(failed, err)
+			}
+			for _, table := range found {
+				if !slices.ContainsFunc(backlog, func(known store.Overdue) bool { return known.Table == table.Table }) {
+					backlog = append(backlog, table)
+				}
+			}
+			lookedAt = time.Now()
+		}
+		backlog = slices.DeleteFunc(backlog, func(table store.Overdue) bool {
+			more, err := e.sweepBatch(ctx, table)
+			if failed == nil {
+				failed = err
+			}
+			return !more
+		})
+	}
+	return failed
+}
+
+func (e *Engine) findOverdue(ctx context.Context) (found []store.Overdue, err error) {
+	err = e.db.Poll(ctx, func(q db.Querier) (err error) {
+		found, err = store.FindOverdue(q)
+		return err
+	})
+	if err == nil && e.Observer.ExpiryLag != nil {
+		var lag time.Duration
+		for _, table := range found {
+			lag = max(lag, table.Late)
+		}
+		e.Observer.ExpiryLag(lag)
+	}
+	return found, err
+}
+
+// sweepBatch goes on after a command has failed, so that one damaged row does not keep the rest overdue.
+func (e *Engine) sweepBatch(ctx context.Context, table store.Overdue) (more bool, err error) {
+	var commands []shop.Command
+	err = e.db.Poll(ctx, func(q db.Querier) (err error) {
+		commands, err = table.Next(q, sweepSize)
+		return err
+	})
+	if err != nil {
+		return false, err
+	}
+	return len(commands) == sweepSize, e.runOverdue(ctx, commands)
+}
+
+// runOverdue is its own worker, so a full queue cannot delay it. It always locks, because a large
 // batch would lose every race for a hot row. A command that is refused waits for the next sweep.
-func (e *Engine) runChores(ctx context.Context, commands []shop.Command) error {
+func (e *Engine) runOverdue(ctx context.Context, commands []shop.Command) error {
 	jobs := make([]*job, len(commands))
 	for i, command := range commands {
 		jobs[i] = &job{Request: Request{Command: command}, impatient: true}
 	}
 	done := begin(ctx, jobs)
-	e.settle(jobs, lane{guard: Locking, lockWait: db.SharedLockWait})
+	e.settle(jobs, worker{control: Locking, lockWait: db.SharedLockWait})
 	done.Wait()
 	for _, j := range jobs {
-		if outcomeUnknown(j.result.Err) {
+		if j.result.IsUnknown() {
 			return j.result.Err
 		}
 	}
 	return nil
-}
-
-func (e *Engine) expireHolds(ctx context.Context) error {
-	// The cursor steps over holds whose rows are stuck.
-	for after := (overdue{}); ; {
-		holds, now, err := e.findOverdue(ctx, after)
-		if err != nil {
-			return err
-		}
-		if e.Observer.ExpiryLag != nil && after.id == 0 {
-			e.Observer.ExpiryLag(lag(holds, now))
-		}
-		expiries := make([]shop.Command, len(holds))
-		for i, hold := range holds {
-			expiries[i] = shop.EndOrder{ID: hold.id, Cause: wire.ByExpiry}
-		}
-		err = e.runChores(ctx, expiries)
-		if len(holds) < sweepSize {
-			return err
-		}
-		after = holds[len(holds)-1]
-	}
-}
-
-func lag(holds []overdue, now shop.Time) time.Duration {
-	if len(holds) == 0 {
-		return 0
-	}
-	return now.UTC().Sub(holds[0].deadline.UTC())
-}
-
-func (e *Engine) findOverdue(ctx context.Context, after overdue) (holds []overdue, now shop.Time, err error) {
-	err = e.db.Poll(ctx, func(q db.Querier) error {
-		micros, err := q.Now()
-		if err != nil {
-			return err
-		}
-		now = shop.Time(micros)
-		return q.Each(func(row db.Row) error {
-			holds = append(holds, overdue{shop.ID(row.Int(0)), shop.Time(row.Int(1))})
-			return nil
-		}, `select id, expires_at from orders
-			where status = 'held' and expires_at between ? and ? and (expires_at > ? or id > ?)
-			order by expires_at, id limit ?`, int64(after.deadline), micros, int64(after.deadline), int64(after.id), sweepSize)
-	})
-	return holds, now, err
 }

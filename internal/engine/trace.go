@@ -1,12 +1,10 @@
 package engine
 
 import (
-	"slices"
-
 	"github.com/stockade/stockade/internal/shop"
 )
 
-// Point is a place in a transaction.
+// Point says how far a transaction has got.
 type Point string
 
 // The points, in their order. A transaction that writes nothing ends after Loaded.
@@ -23,57 +21,53 @@ const (
 	Aborted   Point = "aborted"
 )
 
-// Step is a transaction at one of its points.
-type Step struct {
+// Trace is a transaction at one of its points.
+type Trace struct {
 	Point Point
 	// Transaction numbers the engine's transactions.
 	Transaction int64
 	// Keys are the idempotency keys of its requests.
 	Keys []string
-	// SKUs are as they were read at Loaded, and as they are written from then on (under Deltas,
-	// from Committed on). At Awaiting and Locked
-	// there is one, with only its ID.
+	// SKUs are as they were read at Loaded, and as they are to be written from then on. At Awaiting
+	// and Locked there is one, with only its ID.
 	SKUs []shop.SKU
 	// Err is why it Aborted.
 	Err error
 }
 
-func (c *cycle) step(point Point) Step {
-	step := Step{Point: point, Transaction: c.serial}
+func (c *Cycle) traceAt(point Point) Trace {
+	trace := Trace{Point: point, Transaction: c.serial}
 	for _, j := range c.jobs {
 		if j.Key != "" {
-			step.Keys = append(step.Keys, j.Key)
+			trace.Keys = append(trace.Keys, j.Key)
 		}
 	}
-	for _, id := range slices.Sorted(slices.Values(c.set.SKUs.Loaded())) {
-		if _, sku := c.set.SKUs.Row(id); sku != nil {
-			step.SKUs = append(step.SKUs, *sku)
-		}
-	}
-	return step
+	trace.SKUs = c.set.LoadedSKUs()
+	return trace
 }
 
-func (c *cycle) trace(point Point) {
+func (c *Cycle) trace(point Point) {
 	if c.tracer != nil {
-		c.tracer(c.step(point))
+		c.tracer(c.traceAt(point))
 	}
 }
 
-func (c *cycle) traceLock(point Point, sku string) {
+// TraceLock reports a point around the lock of one SKU.
+func (c *Cycle) TraceLock(point Point, sku string) {
 	if c.tracer != nil {
-		step := c.step(point)
-		step.SKUs = []shop.SKU{{ID: sku}}
-		c.tracer(step)
+		trace := c.traceAt(point)
+		trace.SKUs = []shop.SKU{{ID: sku}}
+		c.tracer(trace)
 	}
 }
 
-func (c *cycle) traceEnd(err error) {
+func (c *Cycle) traceEnd(err error) {
 	switch {
 	case c.tracer == nil:
 	case err != nil:
-		step := c.step(Aborted)
-		step.Err = err
-		c.tracer(step)
+		trace := c.traceAt(Aborted)
+		trace.Err = err
+		c.tracer(trace)
 	case c.storing:
 		c.trace(Committed)
 	}

@@ -3,28 +3,51 @@ package engine
 import (
 	"context"
 	"errors"
-	"slices"
 	"sync"
 	"time"
 
 	"github.com/stockade/stockade/internal/background"
 	"github.com/stockade/stockade/internal/db"
-	"github.com/stockade/stockade/internal/workset"
+	"github.com/stockade/stockade/internal/shop"
 )
 
-// wrapper sees a request through as one or more steps, each a job of its own. It waits in the
-// caller's goroutine, so the waiters for one hot SKU take no lane and no connection from the others.
-// The SKUs are those that the request names, sorted.
-type wrapper func(e *Engine, j job, skus []string) Result
+// Wrapper sees requests through as one or more steps, each a transaction of its own. It waits in the
+// caller's goroutine, so those who wait for one hot SKU take no worker and no connection from the others.
+type Wrapper interface {
+	// Wrap returns what runs the request, or nil to have it queued and run under row locks.
+	Wrap(Request) func(Call) Result
+	// Close is called once every request has been answered.
+	Close()
+}
 
-// runWrapped answers the job, unless it names no SKU. Such a job locks its rows in the database instead.
-// That includes all that finish an order, so neither a stampede nor Redis can cost a paying customer the order.
+// Call is a request in a wrapper's hands.
+type Call struct {
+	Request
+	engine  *Engine
+	ctx     context.Context
+	arrived time.Time
+}
+
+// Step is one transaction of a call.
+type Step struct {
+	Command shop.Command
+	// Control, if set, overrules the strategy's.
+	Control *Control
+	// Interim steps heed the call's key, and leave it to a later step to use it.
+	Interim bool
+	// Begun steps go ahead of new requests.
+	Begun bool
+	// Impatient steps fail rather than wait for a stuck row.
+	Impatient bool
+	// Decided, if set, is called between the decision and the commit.
+	Decided func()
+}
+
+// runWrapped answers the job, unless the wrapper leaves it to the queue.
 func (e *Engine) runWrapped(j *job) (answered bool) {
-	var named workset.Set
-	j.Command.Needs(&named)
-	skus := named.SKUs.TakeWanted(nil)
-	if len(skus) == 0 {
-		j.guard = &Locking
+	run := e.wrapper.Wrap(j.Request)
+	if run == nil {
+		j.control = &Locking
 		return false
 	}
 	if refusal := e.queue.enter(j); refusal != nil {
@@ -32,48 +55,60 @@ func (e *Engine) runWrapped(j *job) (answered bool) {
 		return true
 	}
 	defer e.queue.leave(j)
-	slices.Sort(skus)
-	j.finish(e.Strategy.wrap(e, *j, skus))
+	j.finish(run(Call{Request: j.Request, engine: e, ctx: j.ctx, arrived: j.arrived}))
 	return true
 }
 
-func (e *Engine) runStep(step job) Result {
-	step.done = &sync.WaitGroup{}
-	step.done.Add(1)
-	e.queue.addStep(&step)
-	step.done.Wait()
-	return step.result
+// Cleanup returns an urgent call without a key, which goes on even if the caller has gone.
+func (c Call) Cleanup() Call {
+	return Call{Request: Request{Urgent: true}, engine: c.engine, ctx: context.Background(), arrived: time.Now()}
 }
 
-// locking takes locks outside the database for a step, waiting no longer than ctx. Its release is
-// called even after an error.
-type locking func(ctx context.Context, step *job) (release func(), err error)
+// Run queues a step, and waits for its result.
+func (c Call) Run(step Step) Result {
+	j := &job{
+		Request: c.Request, ctx: c.ctx, arrived: c.arrived, done: &sync.WaitGroup{},
+		control: step.Control, interim: step.Interim, begun: step.Begun, impatient: step.Impatient, decided: step.Decided,
+	}
+	j.Command = step.Command
+	j.done.Add(1)
+	c.engine.queue.resume([]*job{j})
+	j.done.Wait()
+	return j.result
+}
 
-// underLocks runs a step while it has the locks. If one of its rows is stuck it waits without them,
+// OutsideLocks takes locks outside the database for a step, waiting no longer than ctx. Its release is
+// called even after an error.
+type OutsideLocks func(ctx context.Context, step *Step) (release func(), err error)
+
+// RunUnder runs a step while it has the locks. If one of its rows is stuck it waits without them,
 // or it would stall the orders for its other SKUs.
-func (e *Engine) underLocks(step job, lock locking) Result {
-	step.impatient = true
-	for {
-		stuck := e.side.stuck.Load()
-		result := e.runLocked(step, lock)
+func (c Call) RunUnder(locks OutsideLocks, step Step) Result {
+	step.Impatient = true
+	for parking := c.engine.parking; ; {
+		stuck := parking.stuck.Load()
+		result := c.runOnceUnder(locks, step)
 		if !errors.Is(result.Err, errLocked) {
 			return result
 		}
-		for waiting := true; waiting; waiting = stuck != nil && stuck == e.side.stuck.Load() {
-			if time.Since(step.arrived) >= db.LockWait || !background.Pause(step.ctx, sideTick) {
+		for waiting := true; waiting; waiting = stuck != nil && stuck == parking.stuck.Load() {
+			if time.Since(c.arrived) >= db.LockWait || !background.Pause(c.ctx, parkingTick) {
 				return result
 			}
 		}
 	}
 }
 
-func (e *Engine) runLocked(step job, lock locking) Result {
-	ctx, cancel := context.WithDeadline(step.ctx, step.arrived.Add(longestWait))
+func (c Call) runOnceUnder(locks OutsideLocks, step Step) Result {
+	ctx, cancel := context.WithDeadline(c.ctx, c.arrived.Add(LongestWait))
 	defer cancel()
-	release, err := lock(ctx, &step)
+	release, err := locks(ctx, &step)
 	defer release()
-	if err != nil {
-		return Result{Err: err}
+	if err == nil {
+		return c.Run(step)
 	}
-	return e.runStep(step)
+	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		c.engine.counters.lockTimeouts.Add(1)
+	}
+	return Result{Err: err}
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/stockade/stockade/wire"
 )
 
-func skuOf(c *shop.Changes) wire.SKU { return c.SKUs[0].Resource() }
+func skuOf(c *shop.Changes) wire.SKU { return shop.ResultOf[*shop.SKU](c).Resource() }
 
 // EditSKU creates or changes a SKU.
 func (s *Service) EditSKU(ctx context.Context, id string, how shop.Edit, fields wire.SKUFields) (Edited[wire.SKU], error) {
@@ -36,7 +36,7 @@ func (s *Service) AdjustStock(ctx context.Context, call Call, sku string, body w
 // EditProduct creates or changes a product.
 func (s *Service) EditProduct(ctx context.Context, id string, how shop.Edit, fields wire.ProductFields) (Edited[wire.Product], error) {
 	command, err := shop.NewEditProduct(id, how, fields)
-	edited, err := edit(ctx, s, command, err, func(c *shop.Changes) wire.Product { return c.Products[0].Resource() })
+	edited, err := edit(ctx, s, command, err, func(c *shop.Changes) wire.Product { return shop.ResultOf[*shop.Product](c).Resource() })
 	if err == nil {
 		edited.Resource, err = s.Described(ctx, edited.Resource)
 	}

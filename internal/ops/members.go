@@ -19,7 +19,7 @@ func (s *Service) AdjustPoints(ctx context.Context, call Call, member string, bo
 	if err != nil {
 		return Made[wire.Points]{}, err
 	}
-	return resolve(ctx, s.engine.Do(ctx, request), func(c *shop.Changes) wire.Points { return c.Wallet.Resource() }, s.Points)
+	return resolve(ctx, s.engine.Do(ctx, request), func(c *shop.Changes) wire.Points { return shop.ResultOf[*shop.Wallet](c).Resource() }, s.Points)
 }
 
 // EditMember creates or changes a member's profile.
@@ -35,10 +35,10 @@ func (s *Service) EditMember(ctx context.Context, member string, how shop.Edit, 
 // EditCoupon creates or changes a coupon.
 func (s *Service) EditCoupon(ctx context.Context, code string, how shop.Edit, fields wire.CouponFields) (Edited[wire.Coupon], error) {
 	command, err := shop.NewEditCoupon(code, how, fields)
-	return edit(ctx, s, command, err, func(c *shop.Changes) wire.Coupon { return c.Coupon.Resource() })
+	return edit(ctx, s, command, err, func(c *shop.Changes) wire.Coupon { return shop.ResultOf[*shop.Coupon](c).Resource() })
 }
 
-func claimOf(c *shop.Changes) wire.Claim { return c.Claim.Resource() }
+func claimOf(c *shop.Changes) wire.Claim { return shop.ResultOf[*shop.Claim](c).Resource() }
 
 func claimRequest(call Call, code string, body wire.ClaimRequest) (engine.Request, error) {
 	command, err := shop.NewClaimCoupon(code, body)

@@ -9,24 +9,24 @@ import (
 
 	"github.com/stockade/stockade/internal/ops"
 	"github.com/stockade/stockade/internal/shop"
-	"github.com/stockade/stockade/internal/workset"
+	"github.com/stockade/stockade/internal/store"
 	"github.com/stockade/stockade/wire"
 )
 
 // smallShop has two SKUs, a typed coupon and a member with points.
-func smallShop() *workset.Set {
-	set, first := workset.NewWhole(), shop.Versioned{Version: 1}
+func smallShop() shop.View {
+	set, first := store.NewWholeSet(), shop.Versioned{Version: 1}
 	for id, price := range map[string]int64{"a": 333, "b": wire.MaxAmount / 7} {
-		set.SKUs.Fill(id, &shop.SKU{
+		set.PutSKU(&shop.SKU{
 			ID: id, SKUTerms: shop.SKUTerms{Product: id, Price: price, Status: wire.Active, Discountable: true},
 			Inherited: shop.ProductRules{Status: wire.Active}, Stock: shop.Stock{Available: 1000}, Versioned: first,
 		})
 	}
-	set.Coupons.Fill("x", &shop.Coupon{Key: "x", Code: "X", Versioned: first, CouponTerms: shop.CouponTerms{
+	set.PutCoupon(&shop.Coupon{Key: "x", Code: "X", Versioned: first, CouponTerms: shop.CouponTerms{
 		Offer: shop.Offer{PercentOff: 15}, Quantity: 1, LimitPerMember: 1, ClaimOnOrder: true, Status: wire.Active,
 	}})
-	set.Wallets.Fill("m", &shop.Wallet{Member: "m", Balance: wire.MaxAmount, Versioned: first})
-	return set
+	set.PutWallet(&shop.Wallet{Member: "m", Balance: wire.MaxAmount, Versioned: first})
+	return set.View()
 }
 
 func parseOrder(body []byte) (*shop.PlaceOrder, error) {
@@ -64,7 +64,7 @@ func FuzzOrderBody(f *testing.F) {
 		if refusal != nil {
 			return
 		}
-		order := changes.Order.Resource()
+		order := shop.ResultOf[*shop.Order](changes).Resource()
 		if _, err := json.Marshal(wire.Page[wire.Order]{Items: []wire.Order{order}}); err != nil {
 			t.Fatalf("the order cannot be listed: %.200v", err)
 		}

@@ -1,10 +1,12 @@
 package ops
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"time"
 
+	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/engine"
 	"github.com/stockade/stockade/internal/shop"
 	"github.com/stockade/stockade/wire"
@@ -22,13 +24,15 @@ func extraWeight(body *wire.OrderRequest) int {
 	return len(body.Lines)/10 + text/2048
 }
 
+func orderOf(c *shop.Changes) wire.Order { return shop.ResultOf[*shop.Order](c).Resource() }
+
 func orderRequest(call Call, body wire.OrderRequest) (engine.Request, error) {
 	command, err := shop.NewPlaceOrder(body)
 	if err != nil {
 		return engine.Request{}, err
 	}
 	request, err := keyed(call, command, "place order", "", &command.Request)
-	request.Extra = extraWeight(&command.Request)
+	command.Key, request.Extra = request.Key, extraWeight(&command.Request)
 	return request, err
 }
 
@@ -42,12 +46,7 @@ func (s *Service) PlaceOrder(ctx context.Context, call Call, body wire.OrderRequ
 }
 
 func (s *Service) placed(ctx context.Context, result engine.Result) (Made[wire.Order], error) {
-	var encoded string
-	made, err := resolve(ctx, result, func(c *shop.Changes) (order wire.Order) {
-		order, encoded = c.Announced()
-		return order
-	}, s.Order)
-	made.JSON = encoded
+	made, err := resolve(ctx, result, orderOf, s.Order)
 	return observed(s, shop.KindOrder, made, err)
 }
 
@@ -90,7 +89,14 @@ func (s *Service) Quote(ctx context.Context, body wire.OrderRequest) (quote wire
 	if err != nil {
 		return quote, err
 	}
-	err = s.engine.Peek(ctx, command.Needs, func(v shop.View, at shop.Env) { quote = command.Quote(v, at) })
+	err = db.Retry(func() error {
+		counted := false
+		err := s.engine.Peek(ctx, command.Needs, func(v shop.View, env shop.Env) { quote, counted = command.Quote(v, env) })
+		if err != nil || counted {
+			return err
+		}
+		return cmp.Or(s.engine.Do(ctx, engine.Request{Command: shop.CountPurchases{Quote: command}}).Err, db.ErrConflict)
+	})
 	return quote, err
 }
 
@@ -127,7 +133,7 @@ func (s *Service) changeOrder(ctx context.Context, actor, text string, build fun
 	if result.Err != nil {
 		return wire.Order{}, result.Err
 	}
-	return result.Changes.Order.Resource(), nil
+	return orderOf(result.Changes), nil
 }
 
 // RefundOrder returns units of a confirmed order.
@@ -145,5 +151,5 @@ func (s *Service) RefundOrder(ctx context.Context, call Call, order string, body
 		return Made[wire.Refund]{}, err
 	}
 	request.Extra = len(body.Lines) / 10
-	return resolve(ctx, s.engine.Do(ctx, request), func(c *shop.Changes) wire.Refund { return c.Refund.Resource() }, s.Refund)
+	return resolve(ctx, s.engine.Do(ctx, request), func(c *shop.Changes) wire.Refund { return shop.ResultOf[*shop.Refund](c).Resource() }, s.Refund)
 }

@@ -50,8 +50,6 @@ type Made[T any] struct {
 	Resource T
 	// Replayed says that the key had made the resource before.
 	Replayed bool
-	// JSON is the resource encoded, if that has been done already.
-	JSON string
 }
 
 // Edited is the answer of a PUT or PATCH.

@@ -18,7 +18,7 @@ const hopPages = 250
 
 // history is a SKU's or a wallet's entries as a list, newest first.
 type history[E, T any] struct {
-	store.History[E]
+	*store.History[E]
 	// name is in the list's cursors.
 	name string
 	// head selects the owner's last page.
@@ -27,8 +27,8 @@ type history[E, T any] struct {
 }
 
 var (
-	movements = history[shop.Movement, wire.Movement]{store.StockPages, "stock_pages", "select last_page from skus where sku = ?", (*shop.Movement).Resource}
-	entries   = history[shop.PointEntry, wire.PointEntry]{store.PointPages, "point_pages", "select last_page from wallets where member_id = ?", (*shop.PointEntry).Resource}
+	movements = history[shop.Movement, wire.Movement]{store.StockHistory, "stock_pages", "select last_page from skus where sku = ?", (*shop.Movement).Resource}
+	entries   = history[shop.PointEntry, wire.PointEntry]{store.PointHistory, "point_pages", "select last_page from wallets where member_id = ?", (*shop.PointEntry).Resource}
 )
 
 func (h history[E, T]) list(ctx context.Context, r *Reader, owner string, p Paging, period Period) (wire.Page[T], error) {
@@ -43,7 +43,7 @@ func (h history[E, T]) list(ctx context.Context, r *Reader, owner string, p Pagi
 	err = r.db.Read(ctx, func(q db.Querier) error {
 		next, err := h.seek(q, owner, resume, period.To)
 		for err == nil && next != 0 {
-			var pages map[shop.ID]*store.Page[E]
+			var pages map[shop.ID]*store.Segment[E]
 			if pages, err = h.hop(q, owner, next, limit+1-len(list.Items), period); pages[next] == nil && err == nil {
 				return errCursor
 			}
@@ -87,16 +87,16 @@ func (h history[E, T]) seek(q db.Querier, owner string, resume *position, to sho
 }
 
 // hop follows the trail back from a page, until it has passed the wanted number of entries in the period.
-func (h history[E, T]) hop(q db.Querier, owner string, from shop.ID, wanted int, period Period) (map[shop.ID]*store.Page[E], error) {
-	pages := map[shop.ID]*store.Page[E]{}
+func (h history[E, T]) hop(q db.Querier, owner string, from shop.ID, wanted int, period Period) (map[shop.ID]*store.Segment[E], error) {
+	pages := map[shop.ID]*store.Segment[E]{}
 	// A page is at the place in its bundle's lists that its id's remainder gives.
-	first, next := strconv.Itoa(int(uint64(from)%store.BundleSize)), fmt.Sprint("back % ", store.BundleSize)
+	first, next := strconv.Itoa(int(uint64(from)%store.SegmentsPerRow)), fmt.Sprint("back % ", store.SegmentsPerRow)
 	err := q.Each(func(row db.Row) error {
 		bundle, err := h.Columns.Decode(row)
 		if err != nil {
 			return err
 		}
-		all, err := bundle.Pages()
+		all, err := bundle.Segments()
 		if i := slices.Index(bundle.Owners, owner); i >= 0 && err == nil {
 			pages[all[i].ID] = &all[i]
 		}
@@ -108,6 +108,6 @@ func (h history[E, T]) hop(q db.Querier, owner string, from shop.ID, wanted int,
 			from trail join %[1]s on id = back - %[7]s where passed < ? and made_at >= ? and depth < %[2]d
 		) %[3]s join trail on id = bundle`,
 		h.Name(), hopPages, h.Select, q.Element("previous", first), q.Element("previous", next), q.Element("sizes", next), next),
-		int64(from-from%store.BundleSize), int64(period.To), wanted, int64(period.From))
+		int64(from-from%store.SegmentsPerRow), int64(period.To), wanted, int64(period.From))
 	return pages, err
 }

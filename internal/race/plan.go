@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/stockade/stockade/internal/engine"
+	"github.com/stockade/stockade/internal/strategies"
 )
 
 const (
@@ -47,7 +48,7 @@ type Plan struct {
 // NewPlan checks the settings, and touches no database.
 func NewPlan(c Config) (*Plan, error) {
 	workloads, badWorkload := choose("workload", allWorkloads, c.Workloads, func(w Workload) string { return w.Name })
-	all := slices.Clone(engine.Strategies)
+	all := slices.Clone(strategies.All)
 	for _, w := range wrongDesigns {
 		all = append(all, w.Strategy)
 	}

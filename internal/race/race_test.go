@@ -11,8 +11,8 @@ import (
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/db/dbtest"
 	"github.com/stockade/stockade/internal/db/scratch/scratchtest"
-	"github.com/stockade/stockade/internal/engine"
 	"github.com/stockade/stockade/internal/redislock/redistest"
+	"github.com/stockade/stockade/internal/strategies"
 )
 
 func TestMain(m *testing.M) { daemon.Main(m) }
@@ -86,10 +86,10 @@ func TestEveryWorkloadAddsUpAndLeavesTheShopAlone(t *testing.T) {
 func TestEveryStrategyRacesWithRedis(t *testing.T) {
 	config := small(dbtest.New(t, db.PostgreSQL))
 	config.Redis, config.Workloads = redistest.URL(t), []string{oppositeCarts.Name}
-	for _, strategy := range engine.Strategies {
+	for _, strategy := range strategies.All {
 		config.Strategies = append(config.Strategies, strategy.Name)
 	}
-	if report := run(t, plan(t, config)); !report.Passed || len(report.Skipped) > 0 || len(report.Results) != len(engine.Strategies) {
+	if report := run(t, plan(t, config)); !report.Passed || len(report.Skipped) > 0 || len(report.Results) != len(strategies.All) {
 		t.Errorf("%+v", report)
 	}
 }
@@ -134,7 +134,7 @@ func TestSkippedStrategiesAreExplained(t *testing.T) {
 			t.Errorf("%s was skipped because %q", strategy, reasons[strategy])
 		}
 	}
-	if got, want := len(report.Results)+len(report.Skipped), len(engine.Strategies)+len(engine.WrongDesigns); got != want {
+	if got, want := len(report.Results)+len(report.Skipped), len(strategies.All)+len(strategies.WrongDesigns); got != want {
 		t.Errorf("%d of %d strategies are accounted for", got, want)
 	}
 }

@@ -21,13 +21,13 @@ type recording struct {
 }
 
 type event struct {
-	engine.Step
+	engine.Trace
 	at time.Time
 	// index is its place in the recording.
 	index int
 }
 
-func (r *recording) add(step engine.Step) {
+func (r *recording) add(step engine.Trace) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if len(r.events) < maxEvents {

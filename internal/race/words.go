@@ -8,7 +8,7 @@ import (
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 
-	"github.com/stockade/stockade/internal/engine"
+	"github.com/stockade/stockade/internal/strategies"
 )
 
 var english = message.NewPrinter(language.English)
@@ -76,7 +76,7 @@ func (r *Report) Verdict() string {
 func (r *Report) Lead(workload string) string {
 	results := r.On(workload)
 	for i, usual := range results {
-		if i > 0 && usual.Strategy == engine.Pessimistic.Name && usual.Orders > 0 {
+		if i > 0 && usual.Strategy == strategies.Pessimistic.Name && usual.Orders > 0 {
 			return fmt.Sprintf("%s was %.1f times as fast as %s.", results[0].Strategy, results[0].OrdersPerSecond/usual.OrdersPerSecond, usual.Strategy)
 		}
 	}

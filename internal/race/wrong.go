@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/stockade/stockade/internal/engine"
+	"github.com/stockade/stockade/internal/strategies"
 )
 
 // wrongDesign is a design with a flaw, the workload that brings it out, and how to find it in a recording.
@@ -15,9 +16,9 @@ type wrongDesign struct {
 }
 
 var wrongDesigns = []wrongDesign{
-	{engine.NoLock, "Stock is read, checked and written back with no lock.", lastUnits, (*recording).lostUpdate},
-	{engine.UnlockBeforeCommit, "The lock is released before the commit, so the next holder reads old stock.", lastUnits, (*recording).lostUpdate},
-	{engine.UnorderedLocks, "Rows are locked in the order of the cart.", oppositeCarts, (*recording).deadlock},
+	{strategies.NoLock, "Stock is read, checked and written back with no lock.", lastUnits, (*recording).lostUpdate},
+	{strategies.UnlockBeforeCommit, "The lock is released before the commit, so the next holder reads old stock.", lastUnits, (*recording).lostUpdate},
+	{strategies.UnorderedLocks, "Rows are locked in the order of the cart.", oppositeCarts, (*recording).deadlock},
 }
 
 func (w wrongDesign) exhibit(ctx context.Context, config *Config) (Exhibit, error) {

@@ -95,7 +95,7 @@ func (c *Counts) count(s step, changes *shop.Changes) {
 	case s.edits:
 		c.Updated++
 	}
-	for _, movement := range changes.Movements {
+	for movement := range shop.RowsOf[*shop.Movement](changes) {
 		if movement.Available != 0 {
 			c.Restocked++
 			c.Units += movement.Available

@@ -99,7 +99,7 @@ func exportRefunds(e *exporter) error {
 }
 
 func exportPoints(e *exporter) error {
-	type page = store.Page[shop.PointEntry]
+	type page = store.Segment[shop.PointEntry]
 	type entry struct {
 		page *page
 		*shop.PointEntry
@@ -115,11 +115,11 @@ func exportPoints(e *exporter) error {
 		text("api_key", func(n entry) string { return n.Actor }),
 	)
 	// A large transaction's page ids run a few microseconds past its time.
-	return eachCreated(e, store.PointPages.Table, shop.Second, func(b *store.Bundle[shop.PointEntry]) error {
+	return eachCreated(e, store.PointHistory.Table, shop.Second, func(b *store.HistoryRow[shop.PointEntry]) error {
 		if b.CreatedAt < e.From || e.To != 0 && b.CreatedAt >= e.To {
 			return nil
 		}
-		pages, err := b.Pages()
+		pages, err := b.Segments()
 		for _, p := range pages {
 			for i := 0; i < len(p.Entries) && err == nil; i++ {
 				err = write(entry{&p, p.Entries[i]})

@@ -23,7 +23,7 @@ func (c *catalogRun) needs(v view, i int) {
 		v.Product(sku.Product)
 	}
 	if key := c.key(it); key != "" {
-		v.Receipt(key)
+		v.UsedKey(key)
 	}
 }
 
@@ -54,7 +54,7 @@ func (c *catalogRun) plan(v view, at shop.Env, i int) {
 	it := c.items[i]
 	c.items[i] = nil // so that a large file is held as items or as steps, and never as both
 	sku, key := v.SKU(it.sku), c.key(it)
-	repeated := key != "" && v.Receipt(key) != nil
+	repeated := key != "" && v.UsedKey(key) != nil
 	if repeated { // the key covers the stock alone, and the row's other cells may have been edited since
 		it.stock, key = wire.Optional[int64]{}, ""
 		c.report.Repeated++
@@ -80,8 +80,8 @@ func (c *catalogRun) plan(v view, at shop.Env, i int) {
 	if product := v.Product(it.product(sku)); product != nil && it.productName != "" && it.productName != product.Name {
 		c.renames[product.ID] = Remark{it.Place, it.productName}
 	}
-	s := step{Place: it.Place, command: command, key: key, edits: sku != nil && changes.SKUs[0].Revision != sku.Revision}
-	if changes.SKUs[0] == sku {
+	s := step{Place: it.Place, command: command, key: key, edits: sku != nil && shop.ResultOf[*shop.SKU](changes).Revision != sku.Revision}
+	if shop.ResultOf[*shop.SKU](changes) == sku {
 		if !repeated {
 			c.report.Unchanged++
 		}

@@ -52,7 +52,7 @@ func ImportPoints(ctx context.Context, e *engine.Engine, file io.Reader, opts Op
 	var due []opening
 	err = r.check(ctx, len(openings), func(v view, i int) {
 		v.Wallet(openings[i].member)
-		v.Receipt(openings[i].request().Key)
+		v.UsedKey(openings[i].request().Key)
 	}, func(v view, at shop.Env, i int) {
 		if openings[i].isDue(v, at, report) {
 			due = append(due, openings[i])
@@ -108,7 +108,7 @@ func readOpenings(t *table) (openings []opening) {
 
 func (o *opening) isDue(v view, at shop.Env, report *Report) bool {
 	request := o.request()
-	switch receipt := v.Receipt(request.Key); {
+	switch receipt := v.UsedKey(request.Key); {
 	case receipt != nil && receipt.Fingerprint == o.points:
 		report.Repeated++
 		return false

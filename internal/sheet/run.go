@@ -25,7 +25,7 @@ const (
 // view is what a check can see: the rows, and what idempotency keys have made.
 type view interface {
 	shop.View
-	Receipt(key string) *shop.Receipt
+	Receipt(key string) *shop.UsedKey
 }
 
 // run is one import. It goes through the same cycle and rules as the API.

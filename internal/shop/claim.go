@@ -1,21 +1,32 @@
 package shop
 
-import "github.com/stockade/stockade/wire"
+import (
+	"cmp"
+	"math"
 
-// Holder is a member in relation to one coupon, which is named by its key.
-type Holder struct{ Coupon, Member string }
+	"github.com/stockade/stockade/wire"
+)
 
-// Tally counts a holder's claims, so that a member with many is checked as fast as one with none.
-type Tally struct {
-	Holder
+// CouponMember is a member in relation to one coupon, which is named by its key.
+type CouponMember struct{ Coupon, Member string }
+
+// ClaimCount counts a member's claims of a coupon, so that one with many is checked as fast as one with none.
+type ClaimCount struct {
+	CouponMember
 	Claims int64
 	Versioned
 }
 
+// RowKey implements Changeable.
+func (c *ClaimCount) RowKey() CouponMember { return c.CouponMember }
+
+// SaveTo implements Row.
+func (c *ClaimCount) SaveTo(to Writer) { to.PutClaimCount(c) }
+
 // Claim is a member's right to use a coupon once.
 type Claim struct {
 	ID ID
-	Holder
+	CouponMember
 	Code string
 	Offer
 	Status wire.ClaimStatus
@@ -24,6 +35,15 @@ type Claim struct {
 	OnOrder bool
 	Versioned
 }
+
+// RowKey implements Changeable.
+func (c *Claim) RowKey() ID { return c.ID }
+
+// SaveTo implements Row.
+func (c *Claim) SaveTo(to Writer) { to.PutClaim(c) }
+
+// UsableUntil puts the claims that never end after all others.
+func (c *Claim) UsableUntil() Time { return cmp.Or(c.EndsAt, math.MaxInt64) }
 
 // Resource returns the claim as users see it.
 func (c *Claim) Resource() wire.Claim {
@@ -35,7 +55,7 @@ func (c *Claim) Resource() wire.Claim {
 
 // ClaimCoupon gives a member a claim, first come, first served.
 type ClaimCoupon struct {
-	Holder
+	CouponMember
 	code string
 }
 
@@ -47,44 +67,47 @@ func NewClaimCoupon(code string, r wire.ClaimRequest) (*ClaimCoupon, error) {
 	if c.refusal != nil {
 		return nil, c.refusal
 	}
-	return &ClaimCoupon{Holder: Holder{Coupon: Fold(code), Member: member}, code: code}, nil
+	return &ClaimCoupon{CouponMember: CouponMember{Coupon: Fold(code), Member: member}, code: code}, nil
 }
 
 // Needs implements Command.
 func (c *ClaimCoupon) Needs(v View) {
 	v.Coupon(c.Coupon)
-	v.Tally(c.Holder)
+	v.ClaimCount(c.CouponMember)
 }
 
 // Decide implements Command.
-func (c *ClaimCoupon) Decide(v View, at Env) (*Changes, *Refusal) {
+func (c *ClaimCoupon) Decide(v View, env Env) (*Changes, *Refusal) {
 	coupon := v.Coupon(c.Coupon)
 	if coupon == nil {
 		return nil, NotFound("coupon", c.code)
 	}
-	claim, refusal := newClaim(v, coupon, c.Member, at)
+	claim, refusal := newClaim(v, coupon, c.Member, env)
 	if refusal != nil {
 		return nil, refusal
 	}
-	changes := &Changes{Made: Ref{KindClaim, KindClaim.Format(claim.ID)}, Claim: changed(claim)}
-	changes.count(v, 1, 0)
+	claim = changed(claim)
+	claim.ID = env.ID
+	changes := &Changes{Made: Ref{KindClaim, KindClaim.Format(claim.ID)}, Result: claim}
+	put(changes, claim.ID, claim)
+	changes.countClaim(v, claim, 1, 0)
 	return changes, nil
 }
 
-// newClaim returns the claim that the member could be given now, with no version yet.
-func newClaim(v View, coupon *Coupon, member string, at Env) (*Claim, *Refusal) {
-	holder := Holder{Coupon: coupon.Key, Member: member}
+// newClaim returns the claim that the member could be given now, with no id or version yet.
+func newClaim(v View, coupon *Coupon, member string, env Env) (*Claim, *Refusal) {
+	of := CouponMember{Coupon: coupon.Key, Member: member}
 	switch {
 	case coupon.Status != wire.Active:
 		return nil, coupon.refuseStatus()
-	case !coupon.validAt(at.Now):
-		return nil, coupon.refuseTime(coupon.Offer, at.Now)
-	case coupon.ClaimEndsAt.passed(at.Now):
+	case !coupon.validAt(env.Now):
+		return nil, coupon.refuseTime(coupon.Offer, env.Now)
+	case coupon.ClaimEndsAt.passed(env.Now):
 		return nil, coupon.refuse(wire.CouponNotValid, "could be claimed until %s", coupon.ClaimEndsAt)
 	}
 	if member != "" {
-		if tally := v.Tally(holder); tally != nil && tally.Claims >= coupon.LimitPerMember {
-			refusal := coupon.refuse(wire.CouponLimit, "is limited to %d a member, and %q has had %d", coupon.LimitPerMember, member, tally.Claims)
+		if count := v.ClaimCount(of); count != nil && count.Claims >= coupon.LimitPerMember {
+			refusal := coupon.refuse(wire.CouponLimit, "is limited to %d a member, and %q has had %d", coupon.LimitPerMember, member, count.Claims)
 			refusal.Limit = &coupon.LimitPerMember
 			return nil, refusal
 		}
@@ -92,7 +115,7 @@ func newClaim(v View, coupon *Coupon, member string, at Env) (*Claim, *Refusal) 
 	if coupon.Claimed == coupon.Quantity {
 		return nil, coupon.refuse(wire.CouponSoldOut, "is gone: all %d are claimed", coupon.Quantity)
 	}
-	return &Claim{ID: at.ID, Holder: holder, Code: coupon.Code, Offer: coupon.Offer, Status: wire.ClaimUnused}, nil
+	return &Claim{CouponMember: of, Code: coupon.Code, Offer: coupon.Offer, Status: wire.ClaimUnused}, nil
 }
 
 func (c *Coupon) refuseStatus() *Refusal { return c.refuse(wire.CouponNotValid, "is %s", c.Status) }
@@ -104,17 +127,17 @@ func (c *Coupon) refuseTime(offer Offer, now Time) *Refusal {
 	return c.refuse(wire.CouponNotValid, "ended at %s", offer.EndsAt)
 }
 
-// count moves the counters that stand over the changed claim.
-func (c *Changes) count(v View, claimed, used int64) {
-	c.Coupon = changed(v.Coupon(c.Claim.Coupon))
-	c.Coupon.Claimed += claimed
-	c.Coupon.Used += used
+// countClaim moves the counters that stand over a claim.
+func (c *Changes) countClaim(v View, claim *Claim, claimed, used int64) {
+	coupon := edit(c, claim.Coupon, v.Coupon(claim.Coupon))
+	coupon.Claimed += claimed
+	coupon.Used += used
 	if claimed != 0 {
-		c.Tally = changed(v.Tally(c.Claim.Holder))
-		c.Tally.Holder = c.Claim.Holder
-		c.Tally.Claims += claimed
+		count := edit(c, claim.CouponMember, v.ClaimCount(claim.CouponMember))
+		count.CouponMember = claim.CouponMember
+		count.Claims += claimed
 	}
 	if claimed > 0 {
-		c.emit(wire.EventCouponClaimed, new(c.Claim.Resource()))
+		c.emit(wire.EventCouponClaimed, new(claim.Resource()))
 	}
 }

@@ -12,8 +12,8 @@ type Refusal = wire.Problem
 
 // Command is one change that happens whole or not at all.
 type Command interface {
-	// Needs looks at every row that Decide may read. A row that is not loaded yet looks absent;
-	// Needs is called again once it is, so one row can lead to the next.
+	// Needs looks at every row that Decide may read. A row that is not loaded yet looks absent.
+	// Needs is called until it has seen all that it looks at, so one row can lead to the next.
 	Needs(View)
 	// Decide never mutates the view, so a refusal needs no undo.
 	Decide(View, Env) (*Changes, *Refusal)
@@ -28,90 +28,51 @@ type View interface {
 	Coupon(key string) *Coupon
 	SKU(id string) *SKU
 	Product(id string) *Product
+	UsedKey(key string) *UsedKey
 
-	// SKUsOf lists a product's SKUs as they were before any lock was taken.
-	SKUsOf(product string) []string
-	// Claim, Tally and UnusedClaims are guarded by their coupon.
+	// What follows has no lock of its own. Look at its parent too, and change that with it.
+
+	// Claims and their counts belong to their coupon.
 	Claim(ID) *Claim
-	Tally(Holder) *Tally
-	UnusedClaims(Holder) []*Claim
-	// Purchases returns at least those of the member's orders that may count toward the limits.
-	// They are guarded by the SKU or product that has the limit.
-	Purchases(member string, limits ...Limit) []*Order
-	// Reload reports that the view is out of date, so the command must run again on a new one.
-	Reload()
+	ClaimCount(CouponMember) *ClaimCount
+	// UsableClaims returns unused claims that had not ended when they were loaded, those that end
+	// soonest first. If there are more than most, it may leave some out, and then says so.
+	UsableClaims(of CouponMember, most int) (claims []*Claim, more bool)
+	// EndedClaim returns the last to end of the unused claims that UsableClaims leaves out as ended.
+	EndedClaim(CouponMember) *Claim
+
+	// SKUsOf belongs to the product.
+	SKUsOf(product string) []string
+	// PurchaseCount and PastOrders belong to the SKU or product that has the limit.
+	PurchaseCount(MemberItem) *PurchaseCount
+	// PastOrders returns the newest orders of a range, without their metadata, and whether it has more.
+	PastOrders(OrderRange) (orders []*Order, more bool)
+}
+
+// Row is something that a command writes.
+type Row interface{ SaveTo(Writer) }
+
+// Writer takes the rows that commands have changed or made.
+type Writer interface {
+	PutSaga(*Saga)
+	PutOrder(*Order)
+	PutWallet(*Wallet)
+	PutCoupon(*Coupon)
+	PutSKU(*SKU)
+	PutProduct(*Product)
+	PutClaim(*Claim)
+	PutClaimCount(*ClaimCount)
+	PutPurchaseCount(*PurchaseCount)
+	AddRefund(*Refund)
+	AddMovement(*Movement)
+	AddPointEntry(*PointEntry)
 }
 
 // Env is what a command may know of the world outside its rows.
 type Env struct {
 	Now Time
-	// ID is the command's own, for whatever it creates.
+	// ID is for the first thing that the command creates. Changes.nextID gives further ones.
 	ID ID
 	// Actor is the id of the API key that sent the command.
 	Actor string
-}
-
-// Changes holds the rows as they stand after a command. A row whose version did not rise is only
-// the command's answer, and is not written.
-type Changes struct {
-	Saga     *Saga
-	Order    *Order
-	Wallet   *Wallet
-	Coupon   *Coupon
-	SKUs     []*SKU
-	Products []*Product
-	Claim    *Claim
-	Tally    *Tally
-	Refund   *Refund
-
-	Movements []Movement
-	Entry     *PointEntry
-	Events    []Event
-
-	// Made is what a repeat of the command's idempotency key is shown.
-	Made Ref
-	// Created tells a PUT that created from one that replaced.
-	Created bool
-}
-
-// Event is a change that the shop hears of after it commits.
-type Event struct {
-	Type wire.EventType
-	Data wire.EventData
-	// JSON is Data as the store encoded it, so that an answer need not encode it again.
-	JSON string `json:"-"`
-}
-
-func (c *Changes) emit(kind wire.EventType, data wire.EventData) {
-	c.Events = append(c.Events, Event{Type: kind, Data: data})
-}
-
-// versioned is a row whose every change raises its version, which guards that take no lock rely on.
-type versioned[R any] interface {
-	*R
-	version() *int64
-}
-
-// changed returns a copy of the row, or a new row for nil, with its version raised.
-func changed[R any, P versioned[R]](row P) P {
-	next := P(new(R))
-	if row != nil {
-		*next = *row
-	}
-	*next.version()++
-	return next
-}
-
-// Versioned is part of every row that can change.
-type Versioned struct{ Version int64 }
-
-func (v *Versioned) version() *int64 { return &v.Version }
-
-// RowVersion returns how often the row has changed.
-func (v *Versioned) RowVersion() int64 { return v.Version }
-
-// Trail is where a SKU's or a wallet's history ends. The store keeps it, and the rules only carry it.
-type Trail struct {
-	LastPage ID
-	Pages    int64
 }

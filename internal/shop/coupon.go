@@ -14,11 +14,19 @@ type Coupon struct {
 	// Key is the folded code; Code is spelled as it was first given.
 	Key, Code string
 	CouponTerms
-	Claimed  int64
-	Used     int64
-	Revision int64
+	// LimitTightenedAt is the id of the last edit that lowered LimitPerMember. The audit judges those who have claimed since.
+	LimitTightenedAt ID
+	Claimed          int64
+	Used             int64
+	Revision         int64
 	Versioned
 }
+
+// RowKey implements Changeable.
+func (c *Coupon) RowKey() string { return c.Key }
+
+// SaveTo implements Row.
+func (c *Coupon) SaveTo(to Writer) { to.PutCoupon(c) }
 
 // CouponTerms is what an edit sets.
 type CouponTerms struct {
@@ -113,7 +121,7 @@ func NewEditCoupon(code string, edit Edit, fields wire.CouponFields) (*EditCoupo
 func (e *EditCoupon) Needs(v View) { v.Coupon(Fold(e.code)) }
 
 // Decide implements Command.
-func (e *EditCoupon) Decide(v View, _ Env) (*Changes, *Refusal) {
+func (e *EditCoupon) Decide(v View, env Env) (*Changes, *Refusal) {
 	old := v.Coupon(Fold(e.code))
 	coupon := changed(old)
 	found := target{kind: "coupon", id: e.code, exists: old != nil, revision: coupon.Revision}
@@ -141,10 +149,14 @@ func (e *EditCoupon) Decide(v View, _ Env) (*Changes, *Refusal) {
 		return nil, refusal
 	}
 	if same {
-		return &Changes{Coupon: old}, nil
+		return &Changes{Result: old}, nil
 	}
 	coupon.Revision++
-	changes := &Changes{Coupon: coupon, Created: old == nil}
+	if old != nil && coupon.LimitPerMember < old.LimitPerMember {
+		coupon.LimitTightenedAt = env.ID
+	}
+	changes := &Changes{Result: coupon, Created: old == nil}
+	put(changes, coupon.Key, coupon)
 	changes.emit(wire.EventCouponUpdated, new(coupon.Resource()))
 	return changes, nil
 }

@@ -67,32 +67,40 @@ func (c *ConfirmOrder) Needs(v View) {
 		needGoods(v, order)
 		needStock(v, order.Member, allDemands(order.Lines))
 		if order.Coupon != "" {
-			needClaims(v, order.holder())
+			v.Claim(order.Claim)
+			needClaims(v, order.couponMember(), order.givesAsMuch(v))
 		}
 	}
 }
 
 // Decide implements Command.
-func (c *ConfirmOrder) Decide(v View, at Env) (*Changes, *Refusal) {
+func (c *ConfirmOrder) Decide(v View, env Env) (*Changes, *Refusal) {
 	old, refusal := findOrder(v, c.id)
 	switch {
 	case refusal != nil:
 		return nil, refusal
 	case old.Status == wire.Confirmed, old.Status == wire.Refunded:
-		return &Changes{Order: old}, nil
-	case old.Status == wire.Cancelled, !c.request.Reacquire && (old.Status == wire.Expired || old.overdue(at.Now)):
-		return nil, old.refuseStatus(at.Now)
+		return &Changes{Result: old}, nil
+	case old.Status == wire.Cancelled, !c.request.Reacquire && (old.Status == wire.Expired || old.overdue(env.Now)):
+		return nil, old.refuseStatus(env.Now)
 	}
 
+	var limits []wantedLimit
+	if old.Status == wire.Expired {
+		limits = limitsOn(v, old.Member, old.ID, allDemands(old.Lines))
+		if step := countStep(v, limits); step != nil {
+			return step, nil
+		}
+	}
 	order := changedWithLines(old)
-	order.Status, order.ConfirmedAt, order.ExpiresAt = wire.Confirmed, at.Now, 0
+	order.Status, order.ConfirmedAt, order.ExpiresAt = wire.Confirmed, env.Now, 0
 	order.PaymentReference = c.request.PaymentReference
 	changes := &Changes{}
 	if old.Status == wire.Held {
 		changes.transfer(v, order, allDemands(order.Lines), onHold, withBuyer, wire.ByConfirm)
 		refusal = changes.movePoints(v, order.Member, -order.Points, PointEntry{})
-	} else if problems := changes.reacquire(v, order, at); len(problems) > 0 {
-		refusal = old.refuseStatus(at.Now)
+	} else if problems := changes.reacquire(v, order, limits, env); len(problems) > 0 {
+		refusal = old.refuseStatus(env.Now)
 		refusal.Detail += " It cannot be reacquired: " + problems[0].Detail
 		refusal.Problems = problems
 	}
@@ -104,20 +112,20 @@ func (c *ConfirmOrder) Decide(v View, at Env) (*Changes, *Refusal) {
 }
 
 // reacquire takes everything again for an expired order, under the rules for a new one.
-func (c *Changes) reacquire(v View, order *Order, at Env) (problems refusals) {
+func (c *Changes) reacquire(v View, order *Order, limits []wantedLimit, env Env) (problems refusals) {
 	demands := allDemands(order.Lines)
 	// Nothing is deleted, but a row that somebody else keeps locked looks absent.
 	problems.add(checkKnown(v, demands))
-	problems.checkStock(v, order, demands, at.Now)
+	problems.checkStock(v, demands, limits, env.Now)
 	var claim *Claim
 	if order.Coupon != "" {
 		var refusal *Refusal
-		claim, refusal = chooseClaimAgain(v, order, at)
+		claim, refusal = chooseClaimAgain(v, order, env)
 		problems.add(refusal)
 	}
 	problems.add(checkPoints(v, order.Member, order.Points))
 	if len(problems) == 0 {
-		problems.add(c.take(v, order, demands, claim, at))
+		problems.add(c.take(v, order, demands, limits, claim, env))
 	}
 	return problems
 }
@@ -139,16 +147,16 @@ func NewExtendHold(id ID, r wire.ExtendRequest) (*ExtendHold, error) {
 func (e *ExtendHold) Needs(v View) { v.Order(e.id) }
 
 // Decide implements Command.
-func (e *ExtendHold) Decide(v View, at Env) (*Changes, *Refusal) {
+func (e *ExtendHold) Decide(v View, env Env) (*Changes, *Refusal) {
 	old, refusal := findOrder(v, e.id)
 	if refusal != nil {
 		return nil, refusal
 	}
-	if old.Status != wire.Held || old.overdue(at.Now) {
-		return nil, old.refuseStatus(at.Now)
+	if old.Status != wire.Held || old.overdue(env.Now) {
+		return nil, old.refuseStatus(env.Now)
 	}
 	order := changed(old)
-	order.ExpiresAt = at.Now + Time(e.seconds)*Second
+	order.ExpiresAt = env.Now + Time(e.seconds)*Second
 	changes := &Changes{}
 	changes.record(order, wire.EventOrderExtended)
 	return changes, nil

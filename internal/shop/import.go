@@ -35,14 +35,14 @@ func NewImportSKU(id string, how Edit, fields wire.SKUFields, productName string
 func (r *ImportSKU) Needs(v View) { r.edit.Needs(v) }
 
 // Decide implements Command.
-func (r *ImportSKU) Decide(v View, at Env) (*Changes, *Refusal) {
-	changes, refusal := r.edit.Decide(v, at)
+func (r *ImportSKU) Decide(v View, env Env) (*Changes, *Refusal) {
+	changes, refusal := r.edit.Decide(v, env)
 	if refusal != nil {
 		return nil, refusal
 	}
-	sku := changes.SKUs[0]
+	sku := ResultOf[*SKU](changes)
 	changes.Made = Ref{KindSKU, sku.ID}
-	for _, product := range changes.Products {
+	for product := range RowsOf[*Product](changes) {
 		if product.ID == sku.Product && r.productName != "" && v.Product(product.ID) == nil {
 			product.Name = r.productName
 		}
@@ -52,12 +52,7 @@ func (r *ImportSKU) Decide(v View, at Env) (*Changes, *Refusal) {
 	}
 	adjustment := *r.stock
 	if r.overwrite {
-		adjustment.Request.Expected = &sku.Available
+		adjustment.Request.Expected = new(sku.Available)
 	}
-	moved, refusal := adjustment.adjust(sku, at)
-	if refusal != nil {
-		return nil, refusal
-	}
-	changes.SKUs, changes.Movements, changes.Events = moved.SKUs, moved.Movements, moved.Events
-	return changes, nil
+	return adjustment.adjust(changes, sku, env)
 }

@@ -1,23 +1,28 @@
 package shop
 
 import (
+	"math"
 	"time"
 
 	"github.com/stockade/stockade/wire"
 )
 
-// Limit caps what one member may hold and buy. It is counted from the member's orders, so there is
-// no counter to drift, and it can reach back to before it was set.
+// Limit caps what one member may hold and buy, in the orders placed from Since on.
 type Limit struct {
 	// PerMember is 0 for no limit.
 	PerMember int64
 	Since     Time
-	// SetAt is when orders began to be marked Limited. Only a limit that reaches back further
-	// has to look at orders without the mark.
+	// SetAt is when there began to be a limit, which is the default of Since.
 	SetAt Time
 }
 
-func (l Limit) applies(placed Time) bool { return l.PerMember > 0 && placed >= l.Since }
+// LimitEdits has the ids of the last commands that changed a limit in two ways.
+type LimitEdits struct {
+	// CountingFrom set the limit or moved its start, which put every PurchaseCount out of date.
+	CountingFrom ID
+	// TightenedAt may have left members over the limit. The audit judges those who have ordered since.
+	TightenedAt ID
+}
 
 func (c *check) limit(perMember wire.Optional[int64], since wire.Optional[time.Time]) {
 	c.optionalBetween("limit_per_member", perMember, 1, wire.MaxAmount)
@@ -42,93 +47,85 @@ func (l Limit) edited(e Edit, perMember wire.Optional[int64], since wire.Optiona
 	return l
 }
 
-func needLimits(v View, member string, sku *SKU) {
-	if member == "" {
-		return
+// after returns the record with one more edit.
+func (e LimitEdits) after(old, next Limit, command ID) LimitEdits {
+	if next.PerMember == 0 {
+		return LimitEdits{}
 	}
-	if sku.Limit.PerMember > 0 {
-		v.Purchases(member, sku.Limit)
+	if old.PerMember == 0 || next.Since != old.Since {
+		e.CountingFrom = command
 	}
-	if sku.Inherited.Limit.PerMember > 0 {
-		v.Product(sku.Product)
-		v.Purchases(member, sku.Inherited.Limit)
+	if old.PerMember == 0 || next.Since < old.Since || next.PerMember < old.PerMember {
+		e.TightenedAt = command
 	}
+	return e
 }
 
-// scope is what a limit is on: a SKU or a product.
-type scope struct{ sku, product string }
-
-// allowance is one limit that an order comes under.
-type allowance struct {
-	scope
-	limit          Limit
-	firstSKU       string
-	wanted, bought int64
+func (s *SKU) limitFor(member string) memberLimit {
+	return memberLimit{MemberItem{member, ItemSKU, s.ID}, s.Limit, s.LimitEdits.CountingFrom}
 }
 
-// checkLimits refuses an order that would take its member past a SKU's or a product's limit.
-func checkLimits(v View, order *Order, demands []demand) *Refusal {
-	var allowances []*allowance
-	var byScope map[scope]*allowance
-	add := func(on scope, limit Limit, d demand) {
-		if !limit.applies(order.ID.Time()) {
-			return
-		}
-		if byScope == nil {
-			byScope = map[scope]*allowance{}
-		}
-		if byScope[on] == nil {
-			byScope[on] = &allowance{scope: on, limit: limit, firstSKU: d.sku}
-			allowances = append(allowances, byScope[on])
-		}
-		byScope[on].wanted += d.units
-	}
+func (p *Product) limitFor(member string) memberLimit {
+	return memberLimit{MemberItem{member, ItemProduct, p.ID}, p.Limit, p.LimitEdits.CountingFrom}
+}
+
+// wantedLimit is one limit that an order comes under, and the units that it wants there.
+type wantedLimit struct {
+	memberLimit
+	firstSKU string
+	wanted   int64
+}
+
+// anyOrder stands for an order whose id is not known yet. It comes under every limit.
+const anyOrder ID = math.MaxInt64
+
+// limitsOn returns the limits of SKUs and products that an order with the id and demands comes under.
+func limitsOn(v View, member string, order ID, demands []demand) (limits []wantedLimit) {
+	var ofProduct map[string]int
 	for _, d := range demands {
-		if sku := v.SKU(d.sku); sku != nil {
-			add(scope{sku: sku.ID}, sku.Limit, d)
-			add(scope{product: sku.Product}, sku.Inherited.Limit, d)
-		}
-	}
-	if allowances == nil {
-		return nil
-	}
-	if order.Member != "" {
-		countBought(v, order.Member, allowances, byScope)
-	}
-	return overLimit(allowances)
-}
-
-func countBought(v View, member string, allowances []*allowance, byScope map[scope]*allowance) {
-	limits := make([]Limit, len(allowances))
-	for i, a := range allowances {
-		limits[i] = a.limit
-	}
-	for _, earlier := range v.Purchases(member, limits...) {
-		for i := range earlier.Lines {
-			line := &earlier.Lines[i]
-			for _, on := range [...]scope{{sku: line.SKU}, {product: line.Product}} {
-				if a := byScope[on]; a != nil && a.limit.applies(earlier.ID.Time()) {
-					a.bought += earlier.unitsKept(line)
-				}
-			}
-		}
-	}
-}
-
-func overLimit(allowances []*allowance) *Refusal {
-	var refusal *Refusal
-	for _, a := range allowances {
-		if a.bought+a.wanted <= a.limit.PerMember {
+		sku := v.SKU(d.sku)
+		if sku == nil {
 			continue
+		}
+		if l := sku.limitFor(member); l.PerMember > 0 && order >= l.firstOrder() {
+			limits = append(limits, wantedLimit{l, d.sku, d.units})
+		}
+		if sku.Inherited.Limit.PerMember == 0 {
+			continue
+		}
+		if i, seen := ofProduct[sku.Product]; seen {
+			limits[i].wanted += d.units
+		} else if product := v.Product(sku.Product); product != nil && order >= product.limitFor(member).firstOrder() {
+			if ofProduct == nil {
+				ofProduct = map[string]int{}
+			}
+			ofProduct[product.ID] = len(limits)
+			limits = append(limits, wantedLimit{product.limitFor(member), d.sku, d.units})
+		}
+	}
+	return limits
+}
+
+// checkLimits refuses an order that would take its member past a limit. A quote may have no member.
+func checkLimits(v View, limits []wantedLimit) (refusal *Refusal) {
+	for _, l := range limits {
+		var count PurchaseCount
+		if l.Member != "" {
+			count, _ = l.count(v)
+		}
+		if count.Units+l.wanted <= l.PerMember {
+			continue
+		}
+		problem := wire.SKUProblem{SKU: l.firstSKU, Wanted: l.wanted, Limit: new(l.PerMember), Bought: new(count.Units)}
+		if l.Kind == ItemProduct {
+			problem.Product = l.Item
 		}
 		if refusal == nil {
 			refusal = wire.Problemf(wire.PurchaseLimit, "%q is limited to %d a member. This member has %d and wants %d more.",
-				a.sku+a.product, a.limit.PerMember, a.bought, a.wanted)
-			refusal.Limit, refusal.Wanted = &a.limit.PerMember, &a.wanted
+				l.Item, l.PerMember, count.Units, l.wanted)
+			refusal.Limit, refusal.Wanted = problem.Limit, new(l.wanted)
 		}
-		refusal.SKUs = append(refusal.SKUs, wire.SKUProblem{
-			SKU: a.firstSKU, Product: a.product, Wanted: a.wanted, Limit: &a.limit.PerMember, Bought: &a.bought,
-		})
+		refusal.SKUs = append(refusal.SKUs, problem)
 	}
 	return refusal
 }

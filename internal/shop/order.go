@@ -1,9 +1,10 @@
 package shop
 
 import (
-	"cmp"
 	"encoding/json"
 	"slices"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/stockade/stockade/wire"
 )
@@ -26,7 +27,7 @@ type Order struct {
 	// Coupon is the code as its coupon spells it.
 	Coupon string
 	Claim  ID
-	// Limited marks an order that has a SKU under a limit.
+	// Limited says that the order came under a limit per member. It tells the audit whose counts to check.
 	Limited bool
 
 	Reference        string
@@ -35,6 +36,12 @@ type Order struct {
 	Lines            []Line
 	Versioned
 }
+
+// RowKey implements Changeable.
+func (o *Order) RowKey() ID { return o.ID }
+
+// SaveTo implements Row.
+func (o *Order) SaveTo(to Writer) { to.PutOrder(o) }
 
 // Line is a line of an order. A charge has no SKU.
 type Line struct {
@@ -50,13 +57,17 @@ type Line struct {
 	Refunded  int64           `json:"refunded,omitzero"`
 	Restocked int64           `json:"restocked,omitzero"`
 	Metadata  json.RawMessage `json:"metadata,omitzero"`
+	// Unknown keeps the fields that a later release has stored, when this one updates the order.
+	Unknown jsontext.Value `json:",embed"`
 }
 
 func (l *Line) amount() int64 { return l.Quantity * l.UnitPrice }
 
 func (o *Order) total() int64 { return o.Subtotal - o.Discount }
 
-func (o *Order) holder() Holder { return Holder{Coupon: Fold(o.Coupon), Member: o.Member} }
+func (o *Order) couponMember() CouponMember {
+	return CouponMember{Coupon: Fold(o.Coupon), Member: o.Member}
+}
 
 func (o *Order) overdue(now Time) bool { return o.Status == wire.Held && o.ExpiresAt.passed(now) }
 
@@ -101,84 +112,9 @@ func changedWithLines(old *Order) *Order {
 	return order
 }
 
-// record makes the order the command's result, and announces it before what followed from it.
+// record writes the order as the command's result, and announces it before what followed from it.
 func (c *Changes) record(order *Order, event wire.EventType) {
-	c.Order = order
+	put(c, order.ID, order)
+	c.Result = order
 	c.Events = slices.Insert(c.Events, 0, Event{Type: event, Data: new(order.Resource())})
-}
-
-// Announced returns the order as its event has it, with that JSON. An order that did not change has no event.
-func (c *Changes) Announced() (order wire.Order, json string) {
-	for _, event := range c.Events {
-		if announced, isOrder := event.Data.(*wire.Order); isOrder {
-			return *announced, event.JSON
-		}
-	}
-	return c.Order.Resource(), ""
-}
-
-// demand is the units of one SKU over all of an order's lines.
-type demand struct {
-	sku       string
-	units     int64
-	unlimited bool
-}
-
-// demandsOf sums the units that count(line) gives by SKU, in the order of the SKUs' bytes.
-func demandsOf(lines []Line, count func(index int) int64) []demand {
-	demands := make([]demand, 0, len(lines))
-	for i := range lines {
-		if units := count(i); lines[i].SKU != "" && units > 0 {
-			demands = append(demands, demand{sku: lines[i].SKU, units: units, unlimited: lines[i].Unlimited})
-		}
-	}
-	slices.SortFunc(demands, func(a, b demand) int { return cmp.Compare(a.sku, b.sku) })
-	merged := demands[:0]
-	for _, d := range demands {
-		if last := len(merged) - 1; last >= 0 && merged[last].sku == d.sku {
-			merged[last].units += d.units
-		} else {
-			merged = append(merged, d)
-		}
-	}
-	return merged
-}
-
-func allDemands(lines []Line) []demand {
-	return demandsOf(lines, func(i int) int64 { return lines[i].Quantity })
-}
-
-// place says where an order's units are.
-type place int
-
-const (
-	onShelf place = iota
-	onHold
-	withBuyer
-)
-
-// counters returns how the demand's units count while they are in a place.
-func (d demand) counters(in place, sign int64) Stock {
-	units := sign * d.units
-	switch {
-	case d.unlimited && in == withBuyer:
-		return Stock{SoldUnlimited: units}
-	case d.unlimited:
-		return Stock{}
-	case in == onShelf:
-		return Stock{Available: units}
-	case in == onHold:
-		return Stock{Held: units}
-	}
-	return Stock{Sold: units}
-}
-
-// transfer moves an order's units from one place to another.
-func (c *Changes) transfer(v View, order *Order, demands []demand, from, to place, cause wire.Cause) {
-	c.SKUs, c.Movements = slices.Grow(c.SKUs, len(demands)), slices.Grow(c.Movements, len(demands))
-	for _, d := range demands {
-		delta := d.counters(from, -1)
-		delta.add(d.counters(to, +1))
-		c.move(v.SKU(d.sku), Movement{Cause: cause, Stock: delta, Order: order.ID})
-	}
 }

@@ -7,28 +7,50 @@ import (
 )
 
 // PlaceOrder takes stock, a coupon and points together, or nothing.
-type PlaceOrder struct{ cart }
+type PlaceOrder struct {
+	cart
+	// Key is the idempotency key, if there is one. It names the order's saga.
+	Key string
+}
 
 // NewPlaceOrder validates an order.
 func NewPlaceOrder(r wire.OrderRequest) (*PlaceOrder, error) {
 	cart, err := newCart(r, true)
-	return &PlaceOrder{cart}, err
+	return &PlaceOrder{cart: cart}, err
+}
+
+// Needs implements Command.
+func (p *PlaceOrder) Needs(v View) {
+	if p.cart.Needs(v); p.hasSaga(v) {
+		UndoSaga{Key: p.Key}.Needs(v)
+	}
 }
 
 // Decide implements Command.
-func (p *PlaceOrder) Decide(v View, at Env) (*Changes, *Refusal) {
-	order, claim, problems := p.draft(v, at)
+func (p *PlaceOrder) Decide(v View, env Env) (*Changes, *Refusal) {
+	if p.hasSaga(v) {
+		return FinishSaga{Key: p.Key, Order: p}.Decide(v, env)
+	}
+	limits := limitsOn(v, p.Request.Member, env.ID, p.demands)
+	if step := countStep(v, limits); step != nil {
+		return step, nil
+	}
+	return p.place(&Changes{}, v, limits, env)
+}
+
+func (p *PlaceOrder) place(changes *Changes, v View, limits []wantedLimit, env Env) (*Changes, *Refusal) {
+	order, claim, problems := p.draft(v, limits, env)
 	if len(problems) > 0 {
 		return nil, problems[0]
 	}
 	event := wire.EventOrderConfirmed
 	if seconds := p.Request.HoldSeconds; seconds != nil {
-		order.Status, order.ExpiresAt, event = wire.Held, at.Now+Time(*seconds)*Second, wire.EventOrderHeld
+		order.Status, order.ExpiresAt, event = wire.Held, env.Now+Time(*seconds)*Second, wire.EventOrderHeld
 	} else {
-		order.Status, order.ConfirmedAt = wire.Confirmed, at.Now
+		order.Status, order.ConfirmedAt = wire.Confirmed, env.Now
 	}
-	changes := &Changes{Made: Ref{KindOrder, KindOrder.Format(order.ID)}}
-	if refusal := changes.take(v, order, p.demands, claim, at); refusal != nil {
+	changes.Made = Ref{KindOrder, KindOrder.Format(order.ID)}
+	if refusal := changes.take(v, order, p.demands, limits, claim, env); refusal != nil {
 		return nil, refusal
 	}
 	changes.record(order, event)
@@ -44,11 +66,16 @@ func NewQuoteOrder(r wire.OrderRequest) (*QuoteOrder, error) {
 	return &QuoteOrder{cart}, err
 }
 
-// Quote returns the totals, and every problem that would refuse the order.
-func (q *QuoteOrder) Quote(v View, at Env) wire.Quote {
-	draft, _, problems := q.draft(v, at)
+// Quote returns the totals, and every problem that would refuse the order. It returns false instead
+// if CountPurchases must run first.
+func (q *QuoteOrder) Quote(v View, env Env) (wire.Quote, bool) {
+	limits := limitsOn(v, q.Request.Member, env.ID, q.demands)
+	if q.Request.Member != "" && countStep(v, limits) != nil {
+		return wire.Quote{}, false
+	}
+	draft, _, problems := q.draft(v, limits, env)
 	order := draft.Resource()
-	return wire.Quote{Totals: order.Totals, Lines: order.Lines, Problems: append([]*Refusal{}, problems...)}
+	return wire.Quote{Totals: order.Totals, Lines: order.Lines, Problems: append([]*Refusal{}, problems...)}, true
 }
 
 // Needs implements Command.
@@ -58,7 +85,7 @@ func (c *cart) Needs(v View) {
 		v.Wallet(r.Member)
 	}
 	if r.Coupon != "" {
-		needClaims(v, Holder{Coupon: r.Coupon, Member: r.Member})
+		needClaims(v, CouponMember{Coupon: r.Coupon, Member: r.Member}, anyClaim)
 	}
 	needStock(v, r.Member, c.demands)
 }
@@ -73,10 +100,10 @@ func (r *refusals) add(refusal *Refusal) {
 }
 
 // draft prices the order as far as it can, and applies every rule that can refuse it.
-func (c *cart) draft(v View, at Env) (order *Order, claim *Claim, problems refusals) {
+func (c *cart) draft(v View, limits []wantedLimit, env Env) (order *Order, claim *Claim, problems refusals) {
 	r := &c.Request
-	order = changed[Order](nil)
-	order.ID, order.Member, order.Reference, order.Metadata = at.ID, r.Member, r.Reference, string(r.Metadata)
+	order = changed((*Order)(nil))
+	order.ID, order.Member, order.Reference, order.Metadata = env.ID, r.Member, r.Reference, string(r.Metadata)
 	order.Lines = slices.Clone(c.lines)
 
 	problems.add(checkKnown(v, c.demands))
@@ -88,11 +115,11 @@ func (c *cart) draft(v View, at Env) (order *Order, claim *Claim, problems refus
 		}
 	}
 	priced := len(problems) == 0
-	problems.checkStock(v, order, c.demands, at.Now)
+	problems.checkStock(v, c.demands, limits, env.Now)
 
 	if coupon != nil {
 		var refusal *Refusal
-		if claim, refusal = chooseClaim(v, coupon, r.Member, at); refusal == nil {
+		if claim, refusal = chooseClaim(v, coupon, r.Member, env); refusal == nil {
 			refusal = order.applyOffer(v, coupon, claim.Offer)
 		}
 		problems.add(refusal)

@@ -7,9 +7,14 @@ type Wallet struct {
 	Member  string
 	Balance int64
 	Held    int64
-	Trail
 	Versioned
 }
+
+// RowKey implements Changeable.
+func (w *Wallet) RowKey() string { return w.Member }
+
+// SaveTo implements Row.
+func (w *Wallet) SaveTo(to Writer) { to.PutWallet(w) }
 
 // Resource returns the wallet as users see it.
 func (w *Wallet) Resource() wire.Points {
@@ -18,6 +23,7 @@ func (w *Wallet) Resource() wire.Points {
 
 // PointEntry is one change to a balance.
 type PointEntry struct {
+	Member  string     `json:"-"`
 	Cause   wire.Cause `json:"cause"`
 	Delta   int64      `json:"delta"`
 	Balance int64      `json:"after"`
@@ -25,6 +31,9 @@ type PointEntry struct {
 	Reason  string     `json:"reason,omitzero"`
 	Actor   string     `json:"actor,omitzero"`
 }
+
+// SaveTo implements Row.
+func (e *PointEntry) SaveTo(to Writer) { to.AddPointEntry(e) }
 
 // Resource returns the entry as users see it.
 func (e *PointEntry) Resource(at Time) wire.PointEntry {
@@ -39,21 +48,20 @@ func (c *Changes) movePoints(v View, member string, held int64, entry PointEntry
 	if entry.Delta == 0 && held == 0 {
 		return nil
 	}
-	if refusal := checkPoints(v, member, -entry.Delta); refusal != nil {
+	wallet := edit(c, member, v.Wallet(member))
+	wallet.Member = member
+	if refusal := wallet.checkBalance(-entry.Delta); refusal != nil {
 		return refusal
 	}
-	wallet := changed(v.Wallet(member))
-	wallet.Member = member
 	wallet.Balance += entry.Delta
 	wallet.Held += held
 	// Held points count too, so that a hold can always be released.
 	if wallet.Balance+wallet.Held > wire.MaxAmount {
 		return overMaximum("points", "balance")
 	}
-	c.Wallet = wallet
 	if entry.Delta != 0 {
-		entry.Balance = wallet.Balance
-		c.Entry = &entry
+		entry.Member, entry.Balance = member, wallet.Balance
+		c.Rows = append(c.Rows, new(entry))
 	}
 	return nil
 }
@@ -64,13 +72,17 @@ func checkPoints(v View, member string, wanted int64) *Refusal {
 	}
 	wallet := v.Wallet(member)
 	if wallet == nil {
-		wallet = &Wallet{}
+		wallet = &Wallet{Member: member}
 	}
-	if wanted <= wallet.Balance {
+	return wallet.checkBalance(wanted)
+}
+
+func (w *Wallet) checkBalance(wanted int64) *Refusal {
+	if wanted <= w.Balance {
 		return nil
 	}
-	refusal := wire.Problemf(wire.InsufficientPoints, "%q has %d points, and %d are wanted.", member, wallet.Balance, wanted)
-	refusal.Wanted, refusal.Available, refusal.Held = new(wanted), &wallet.Balance, &wallet.Held
+	refusal := wire.Problemf(wire.InsufficientPoints, "%q has %d points, and %d are wanted.", w.Member, w.Balance, wanted)
+	refusal.Wanted, refusal.Available, refusal.Held = new(wanted), &w.Balance, &w.Held
 	return refusal
 }
 
@@ -93,12 +105,14 @@ func NewAdjustPoints(member string, r wire.PointsAdjustment) (*AdjustPoints, err
 func (a *AdjustPoints) Needs(v View) { v.Wallet(a.Member) }
 
 // Decide implements Command.
-func (a *AdjustPoints) Decide(v View, at Env) (*Changes, *Refusal) {
+func (a *AdjustPoints) Decide(v View, env Env) (*Changes, *Refusal) {
 	changes := &Changes{Made: Ref{KindWallet, a.Member}}
-	entry := PointEntry{Cause: wire.ByAdjustment, Delta: a.Request.Delta, Reason: a.Request.Reason, Actor: at.Actor}
+	entry := PointEntry{Cause: wire.ByAdjustment, Delta: a.Request.Delta, Reason: a.Request.Reason, Actor: env.Actor}
 	if refusal := changes.movePoints(v, a.Member, 0, entry); refusal != nil {
 		return nil, refusal
 	}
-	changes.emit(wire.EventPointsAdjusted, &wire.PointsChange{Points: changes.Wallet.Resource(), Delta: entry.Delta, Reason: entry.Reason})
+	wallet := edit(changes, a.Member, v.Wallet(a.Member))
+	changes.Result = wallet
+	changes.emit(wire.EventPointsAdjusted, &wire.PointsChange{Points: wallet.Resource(), Delta: entry.Delta, Reason: entry.Reason})
 	return changes, nil
 }

@@ -7,10 +7,17 @@ type Product struct {
 	ID   string
 	Name string
 	ProductRules
-	SKUCount int64
-	Revision int64
+	LimitEdits LimitEdits
+	SKUCount   int64
+	Revision   int64
 	Versioned
 }
+
+// RowKey implements Changeable.
+func (p *Product) RowKey() string { return p.ID }
+
+// SaveTo implements Row.
+func (p *Product) SaveTo(to Writer) { to.PutProduct(p) }
 
 // ProductRules is what a product imposes on its SKUs.
 type ProductRules struct {
@@ -55,7 +62,7 @@ func (e *EditProduct) Needs(v View) {
 }
 
 // Decide implements Command.
-func (e *EditProduct) Decide(v View, at Env) (*Changes, *Refusal) {
+func (e *EditProduct) Decide(v View, env Env) (*Changes, *Refusal) {
 	old := v.Product(e.id)
 	product := changed(old)
 	found := target{kind: "product", id: e.id, exists: old != nil, revision: product.Revision}
@@ -66,7 +73,8 @@ func (e *EditProduct) Decide(v View, at Env) (*Changes, *Refusal) {
 	product.ID = e.id
 	assign(e.edit, &product.Name, e.fields.Name, "")
 	assign(e.edit, &product.Status, e.fields.Status, wire.Active)
-	product.Limit = product.Limit.edited(e.edit, e.fields.LimitPerMember, e.fields.LimitSince, at.Now)
+	limit := product.Limit.edited(e.edit, e.fields.LimitPerMember, e.fields.LimitSince, env.Now)
+	product.Limit, product.LimitEdits = limit, product.LimitEdits.after(product.Limit, limit, env.ID)
 
 	sameRules := old != nil && product.ProductRules == old.ProductRules
 	same := sameRules && product.Name == old.Name
@@ -74,10 +82,11 @@ func (e *EditProduct) Decide(v View, at Env) (*Changes, *Refusal) {
 		return nil, refusal
 	}
 	if same && old.Revision > 0 {
-		return &Changes{Products: []*Product{old}}, nil
+		return &Changes{Result: old}, nil
 	}
 	product.Revision++
-	changes := &Changes{Products: []*Product{product}, Created: old == nil}
+	changes := &Changes{Result: product, Created: old == nil}
+	put(changes, product.ID, product)
 	if !sameRules {
 		changes.handDown(v, product)
 	}
@@ -87,13 +96,7 @@ func (e *EditProduct) Decide(v View, at Env) (*Changes, *Refusal) {
 func (c *Changes) handDown(v View, product *Product) {
 	for _, id := range v.SKUsOf(product.ID) {
 		if sku := v.SKU(id); sku != nil && sku.Product == product.ID {
-			sku = changed(sku)
-			sku.Inherited = product.ProductRules
-			c.SKUs = append(c.SKUs, sku)
+			edit(c, id, sku).Inherited = product.ProductRules
 		}
-	}
-	// A SKU has joined since they were listed.
-	if int64(len(c.SKUs)) != product.SKUCount {
-		v.Reload()
 	}
 }

@@ -18,6 +18,9 @@ type Refund struct {
 	Lines  []RefundLine
 }
 
+// SaveTo implements Row.
+func (r *Refund) SaveTo(to Writer) { to.AddRefund(r) }
+
 // RefundLine is one line's part of a refund.
 type RefundLine struct {
 	Line     int64 `json:"line"`
@@ -41,8 +44,8 @@ func (r *Refund) Resource() wire.Refund {
 
 // repay books the returns on the order, and works out their stored shares: points as points, and
 // money as money.
-func (o *Order) repay(returns []RefundLine, cause wire.Cause, reason string, at Env) *Refund {
-	refund := &Refund{ID: at.ID, Order: o.ID, Member: o.Member, Cause: cause, Reason: reason}
+func (o *Order) repay(returns []RefundLine, cause wire.Cause, reason string, env Env) *Refund {
+	refund := &Refund{ID: env.ID, Order: o.ID, Member: o.Member, Cause: cause, Reason: reason}
 	for _, r := range returns {
 		line := &o.Lines[r.Line-1]
 		r.Points = repaid(line.Points, line.Quantity, line.Refunded, r.Quantity)
@@ -98,22 +101,24 @@ func (r *RefundOrder) Needs(v View) {
 }
 
 // Decide implements Command.
-func (r *RefundOrder) Decide(v View, at Env) (*Changes, *Refusal) {
+func (r *RefundOrder) Decide(v View, env Env) (*Changes, *Refusal) {
 	order, refusal := findOrder(v, r.id)
 	if refusal != nil {
 		return nil, refusal
 	}
 	if order.Status != wire.Confirmed && order.Status != wire.Refunded {
-		return nil, order.refuseStatus(at.Now)
+		return nil, order.refuseStatus(env.Now)
 	}
 	if refusal := r.checkUnits(order); refusal != nil {
 		return nil, refusal
 	}
-	changes, refusal := giveBack(v, order, r.returns, wire.ByRefund, r.reason, at)
+	changes, refusal := giveBack(v, order, r.returns, wire.ByRefund, r.reason, env)
 	if refusal != nil {
 		return nil, refusal
 	}
-	changes.Made = Ref{KindRefund, KindRefund.Format(at.ID)}
+	for refund := range RowsOf[*Refund](changes) {
+		changes.Result, changes.Made = refund, Ref{KindRefund, KindRefund.Format(refund.ID)}
+	}
 	return changes, nil
 }
 

@@ -3,6 +3,8 @@ package shop
 import (
 	"slices"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/stockade/stockade/wire"
 )
 
@@ -10,7 +12,7 @@ import (
 const sagaPatience = 10 * Second
 
 // Saga is the units that were taken, one SKU at a time, for an order that is not placed yet. They count
-// as held. It is named by the order's idempotency key, so twins and retries share it.
+// as held. It is named by the order's idempotency key, so every repeat of the order shares it.
 //
 // Each command below moves units and changes this record in one transaction, and acts only on what the
 // record says then. So they may run in any order and any number of times: units come back exactly once,
@@ -23,14 +25,33 @@ type Saga struct {
 	Versioned
 }
 
+// RowKey implements Changeable.
+func (s *Saga) RowKey() string { return s.Key }
+
+// SaveTo implements Row.
+func (s *Saga) SaveTo(to Writer) { to.PutSaga(s) }
+
 // Taken is a saga's units of one SKU.
 type Taken struct {
 	SKU   string `json:"sku"`
 	Units int64  `json:"units"`
+	// Unknown keeps the fields that a later release has stored.
+	Unknown jsontext.Value `json:",embed"`
 }
 
-func (t Taken) movement(cause wire.Cause, sign int64) Movement {
-	return Movement{Cause: cause, Stock: Stock{Available: -sign * t.Units, Held: sign * t.Units}}
+// reserve moves units from the shelf to a saga, or back if there are fewer than none.
+func (c *Changes) reserve(sku *SKU, units int64, cause wire.Cause) {
+	c.move(sku, &Movement{Cause: cause, Stock: Stock{Available: -units, Held: units}}).Reserved += units
+}
+
+// hasSaga reports whether the order lacks units that its own saga may hold. The order is then a repeat
+// of one that another instance has begun, and must finish that rather than be refused.
+func (p *PlaceOrder) hasSaga(v View) bool {
+	lacksReserved := func(d demand) bool {
+		sku := v.SKU(d.sku)
+		return sku != nil && sku.Reserved > 0 && sku.Available < d.units
+	}
+	return p.Key != "" && slices.ContainsFunc(p.demands, lacksReserved) && v.Saga(p.Key) != nil
 }
 
 // ReserveStock is a saga's step: it takes one SKU's units.
@@ -55,7 +76,7 @@ func (r ReserveStock) Needs(v View) {
 }
 
 // Decide implements Command.
-func (r ReserveStock) Decide(v View, at Env) (*Changes, *Refusal) {
+func (r ReserveStock) Decide(v View, env Env) (*Changes, *Refusal) {
 	saga, sku := changed(v.Saga(r.Key)), v.SKU(r.SKU)
 	switch {
 	case sku == nil, sku.Unlimited, slices.ContainsFunc(saga.Taken, func(t Taken) bool { return t.SKU == r.SKU }):
@@ -63,9 +84,10 @@ func (r ReserveStock) Decide(v View, at Env) (*Changes, *Refusal) {
 	case sku.Available < r.Units:
 		return nil, outOfStock(nil, sku, r.Units)
 	}
-	saga.Key, saga.Taken, saga.Deadline = r.Key, append(slices.Clip(saga.Taken), r.Taken), at.Now+sagaPatience
-	changes := &Changes{Saga: saga}
-	changes.move(sku, r.movement(wire.ByReserve, +1))
+	saga.Key, saga.Taken, saga.Deadline = r.Key, append(slices.Clip(saga.Taken), r.Taken), env.Now+sagaPatience
+	changes := &Changes{}
+	put(changes, saga.Key, saga)
+	changes.reserve(sku, r.Units, wire.ByReserve)
 	return changes, nil
 }
 
@@ -86,16 +108,15 @@ func (u UndoSaga) Needs(v View) {
 }
 
 // Decide implements Command.
-func (u UndoSaga) Decide(v View, at Env) (*Changes, *Refusal) {
+func (u UndoSaga) Decide(v View, env Env) (*Changes, *Refusal) {
 	saga, changes := v.Saga(u.Key), &Changes{}
-	if saga == nil || u.IfAbandoned && !saga.Deadline.passed(at.Now) {
+	if saga == nil || u.IfAbandoned && !saga.Deadline.passed(env.Now) {
 		return changes, nil
 	}
 	for _, taken := range saga.Taken {
-		changes.move(v.SKU(taken.SKU), taken.movement(wire.ByUnreserve, -1))
+		changes.reserve(v.SKU(taken.SKU), -taken.Units, wire.ByUnreserve)
 	}
-	changes.Saga = changed(saga)
-	changes.Saga.Taken = nil
+	edit(changes, u.Key, saga).Taken = nil
 	return changes, nil
 }
 
@@ -109,24 +130,23 @@ type FinishSaga struct {
 // Needs implements Command.
 func (f FinishSaga) Needs(v View) {
 	UndoSaga{Key: f.Key}.Needs(v)
-	f.Order.Needs(v)
+	f.Order.cart.Needs(v)
 }
 
 // Decide implements Command.
-func (f FinishSaga) Decide(v View, at Env) (*Changes, *Refusal) {
-	undone, _ := UndoSaga{Key: f.Key}.Decide(v, at)
-	shelf := withSKUs{View: v, skus: map[string]*SKU{}}
-	for _, sku := range undone.SKUs {
-		shelf.skus[sku.ID] = sku
+func (f FinishSaga) Decide(v View, env Env) (*Changes, *Refusal) {
+	limits := limitsOn(v, f.Order.Request.Member, env.ID, f.Order.demands)
+	if step := countStep(v, limits); step != nil {
+		return step, nil
 	}
-	changes, refusal := f.Order.Decide(shelf, at)
-	if refusal != nil {
+	changes, _ := UndoSaga{Key: f.Key}.Decide(v, env)
+	restocks := changes.Events
+	changes.Events = nil
+	if _, refusal := f.Order.place(changes, afterUndo{v, changes}, limits, env); refusal != nil {
 		return nil, refusal
 	}
-	changes.Saga = undone.Saga
-	changes.SKUs, changes.Movements = append(undone.SKUs, changes.SKUs...), append(undone.Movements, changes.Movements...)
 	// A SKU that the saga emptied was announced then, and nobody saw it come back.
-	for _, restocked := range undone.Events {
+	for _, restocked := range restocks {
 		soldOut := slices.IndexFunc(changes.Events, func(e Event) bool {
 			return e.Type == wire.EventStockSoldOut && e.sku() == restocked.sku()
 		})
@@ -142,26 +162,15 @@ func (f FinishSaga) Decide(v View, at Env) (*Changes, *Refusal) {
 // sku returns the subject of a stock event.
 func (e Event) sku() string { return e.Data.(*wire.StockChange).SKU }
 
-// withSKUs is a view in which some SKUs have changed.
-type withSKUs struct {
+// afterUndo is a view in which a saga's units are back on the shelf.
+type afterUndo struct {
 	View
-	skus map[string]*SKU
+	changes *Changes
 }
 
-func (w withSKUs) SKU(id string) *SKU {
-	if sku := w.skus[id]; sku != nil {
+func (a afterUndo) SKU(id string) *SKU {
+	if sku := own[string, SKU](a.changes, id); sku != nil {
 		return sku
 	}
-	return w.View.SKU(id)
-}
-
-// Rehearsal refuses as its command would, and changes nothing.
-type Rehearsal struct{ Command }
-
-// Decide implements Command.
-func (r Rehearsal) Decide(v View, at Env) (*Changes, *Refusal) {
-	if _, refusal := r.Command.Decide(v, at); refusal != nil {
-		return nil, refusal
-	}
-	return &Changes{}, nil
+	return a.View.SKU(id)
 }

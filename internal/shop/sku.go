@@ -11,12 +11,22 @@ type SKU struct {
 	ID string
 	SKUTerms
 	// Inherited copies its product's rules, so that an order need not read or lock the product.
-	Inherited ProductRules
+	Inherited  ProductRules
+	LimitEdits LimitEdits
 	Stock
+	// Reserved is the part of Held that sagas have taken.
+	Reserved int64
+	// HasMoved says that the SKU has a history: its stock has been set or moved at least once.
+	HasMoved bool
 	Revision int64
-	Trail
 	Versioned
 }
+
+// RowKey implements Changeable.
+func (s *SKU) RowKey() string { return s.ID }
+
+// SaveTo implements Row.
+func (s *SKU) SaveTo(to Writer) { to.PutSKU(s) }
 
 // SKUTerms is what an edit sets.
 type SKUTerms struct {
@@ -44,7 +54,7 @@ func (s *SKU) Resource() wire.SKU {
 }
 
 // EverCounted reports whether the SKU's stock has ever been set or moved.
-func (s *SKU) EverCounted() bool { return s.Pages > 0 }
+func (s *SKU) EverCounted() bool { return s.HasMoved }
 
 // whyNotForSale returns "" for a SKU that can be ordered now.
 func (s *SKU) whyNotForSale(now Time) string {
@@ -107,7 +117,7 @@ func (e *EditSKU) product(old *SKU) string {
 }
 
 // Decide implements Command.
-func (e *EditSKU) Decide(v View, at Env) (*Changes, *Refusal) {
+func (e *EditSKU) Decide(v View, env Env) (*Changes, *Refusal) {
 	old := v.SKU(e.id)
 	sku := changed(old)
 	found := target{kind: "SKU", id: e.id, exists: old != nil, revision: sku.Revision}
@@ -123,17 +133,19 @@ func (e *EditSKU) Decide(v View, at Env) (*Changes, *Refusal) {
 	assign(e.edit, &sku.Discountable, e.fields.Discountable, true)
 	assignTime(e.edit, &sku.SaleStartsAt, e.fields.SaleStartsAt)
 	assignTime(e.edit, &sku.SaleEndsAt, e.fields.SaleEndsAt)
-	sku.Limit = sku.Limit.edited(e.edit, e.fields.LimitPerMember, e.fields.LimitSince, at.Now)
+	limit := sku.Limit.edited(e.edit, e.fields.LimitPerMember, e.fields.LimitSince, env.Now)
+	sku.Limit, sku.LimitEdits = limit, sku.LimitEdits.after(sku.Limit, limit, env.ID)
 
 	same := old != nil && sku.SKUTerms == old.SKUTerms
 	if refusal := cmp.Or(e.edit.admit(found, same), inOrder("sale_starts_at", sku.SaleStartsAt, "sale_ends_at", sku.SaleEndsAt)); refusal != nil {
 		return nil, refusal
 	}
 	if same {
-		return &Changes{SKUs: []*SKU{old}}, nil
+		return &Changes{Result: old}, nil
 	}
 	sku.Revision++
-	changes := &Changes{SKUs: []*SKU{sku}, Created: old == nil}
+	changes := &Changes{Result: sku, Created: old == nil}
+	put(changes, sku.ID, sku)
 	if old == nil || old.Product != sku.Product {
 		changes.moveToProduct(v, old, sku)
 	}
@@ -142,11 +154,9 @@ func (e *EditSKU) Decide(v View, at Env) (*Changes, *Refusal) {
 
 func (c *Changes) moveToProduct(v View, old, sku *SKU) {
 	if old != nil {
-		left := changed(v.Product(old.Product))
-		left.SKUCount--
-		c.Products = append(c.Products, left)
+		edit(c, old.Product, v.Product(old.Product)).SKUCount--
 	}
-	joined := changed(v.Product(sku.Product))
+	joined := edit(c, sku.Product, v.Product(sku.Product))
 	if joined.ID == "" {
 		joined.ID, joined.Name, joined.Status = sku.Product, sku.Product, wire.Active
 		if sku.Product == sku.ID && sku.Name != "" {
@@ -155,5 +165,4 @@ func (c *Changes) moveToProduct(v View, old, sku *SKU) {
 	}
 	joined.SKUCount++
 	sku.Inherited = joined.ProductRules
-	c.Products = append(c.Products, joined)
 }

@@ -26,7 +26,9 @@ type edited[R any] struct {
 
 func editSKU(how shop.Edit, id, fields string) step {
 	return do(func(*world) (*shop.EditSKU, error) { return shop.NewEditSKU(id, how, decode[wire.SKUFields](fields)) },
-		func(c *shop.Changes) edited[wire.SKU] { return edited[wire.SKU]{c.Created, c.SKUs[0].Resource()} })
+		func(c *shop.Changes) edited[wire.SKU] {
+			return edited[wire.SKU]{c.Created, shop.ResultOf[*shop.SKU](c).Resource()}
+		})
 }
 
 func editProduct(how shop.Edit, id, fields string) step {
@@ -34,7 +36,7 @@ func editProduct(how shop.Edit, id, fields string) step {
 		return shop.NewEditProduct(id, how, decode[wire.ProductFields](fields))
 	},
 		func(c *shop.Changes) edited[wire.Product] {
-			return edited[wire.Product]{c.Created, c.Products[0].Resource()}
+			return edited[wire.Product]{c.Created, shop.ResultOf[*shop.Product](c).Resource()}
 		})
 }
 
@@ -42,14 +44,16 @@ func editCoupon(how shop.Edit, code, fields string) step {
 	return do(func(*world) (*shop.EditCoupon, error) {
 		return shop.NewEditCoupon(code, how, decode[wire.CouponFields](fields))
 	},
-		func(c *shop.Changes) edited[wire.Coupon] { return edited[wire.Coupon]{c.Created, c.Coupon.Resource()} })
+		func(c *shop.Changes) edited[wire.Coupon] {
+			return edited[wire.Coupon]{c.Created, shop.ResultOf[*shop.Coupon](c).Resource()}
+		})
 }
 
 func adjust(sku, fields string) step {
 	return do(func(*world) (*shop.AdjustStock, error) {
 		return shop.NewAdjustStock(sku, decode[wire.StockAdjustment](fields))
 	},
-		func(c *shop.Changes) wire.Movement { return c.Movements[0].Resource(1) })
+		func(c *shop.Changes) wire.Movement { return first[*shop.Movement](c).Resource(1) })
 }
 
 // stocked creates a SKU with some units.
@@ -61,14 +65,14 @@ func credit(member string, delta int64) step {
 	return do(func(*world) (*shop.AdjustPoints, error) {
 		return shop.NewAdjustPoints(member, wire.PointsAdjustment{Delta: delta})
 	},
-		func(c *shop.Changes) wire.PointEntry { return c.Entry.Resource(1) })
+		func(c *shop.Changes) wire.PointEntry { return first[*shop.PointEntry](c).Resource(1) })
 }
 
 func claim(code, member string) step {
 	return do(func(*world) (*shop.ClaimCoupon, error) {
 		return shop.NewClaimCoupon(code, wire.ClaimRequest{Member: member})
 	},
-		func(c *shop.Changes) wire.Claim { return c.Claim.Resource() })
+		func(c *shop.Changes) wire.Claim { return shop.ResultOf[*shop.Claim](c).Resource() })
 }
 
 // cart reads lines such as "tee*2 mug +500": two tees, a mug and a charge of 500.
@@ -95,7 +99,7 @@ func number(text string) int64 {
 	return n
 }
 
-func orderOf(c *shop.Changes) wire.Order { return c.Order.Resource() }
+func orderOf(c *shop.Changes) wire.Order { return shop.ResultOf[*shop.Order](c).Resource() }
 
 func buy(member, lines string, fields ...string) step {
 	return do(func(*world) (*shop.PlaceOrder, error) { return shop.NewPlaceOrder(cart(member, lines, fields)) }, orderOf)
@@ -110,7 +114,8 @@ func quote(member, lines string, fields ...string) step {
 	return func(w *world) error {
 		command, err := shop.NewQuoteOrder(cart(member, lines, fields))
 		if err == nil {
-			w.answer = encode(command.Quote(w, w.moment()))
+			quote, _ := command.Quote(w, w.env())
+			w.answer = encode(quote)
 		}
 		return err
 	}
@@ -158,7 +163,7 @@ func refund(n int, lines ...wire.RefundLineRequest) step {
 	return do(func(w *world) (*shop.RefundOrder, error) {
 		return shop.NewRefundOrder(w.order(n), wire.RefundRequest{Lines: lines})
 	},
-		func(c *shop.Changes) wire.Refund { return c.Refund.Resource() })
+		func(c *shop.Changes) wire.Refund { return shop.ResultOf[*shop.Refund](c).Resource() })
 }
 
 func skuIs(id, fields string) step {

@@ -29,6 +29,9 @@ type Movement struct {
 	Actor  string `json:"actor,omitzero"`
 }
 
+// SaveTo implements Row.
+func (m *Movement) SaveTo(to Writer) { to.AddMovement(m) }
+
 // Resource returns the movement as users see it.
 func (m *Movement) Resource(at Time) wire.Movement {
 	return wire.Movement{
@@ -37,13 +40,16 @@ func (m *Movement) Resource(at Time) wire.Movement {
 	}
 }
 
-// move is the only way that a SKU's counters change. A command calls it at most once a SKU.
-func (c *Changes) move(old *SKU, m Movement) {
-	sku := changed(old)
+// move is the only way that a SKU's counters change. It returns the SKU as it is afterwards.
+func (c *Changes) move(stored *SKU, m *Movement) *SKU {
+	if stored == nil { // it is not loaded, so the decision will be thrown away
+		return &SKU{}
+	}
+	sku := edit(c, stored.ID, stored)
 	sku.add(m.Stock)
+	sku.HasMoved = true
 	m.SKU, m.After = sku.ID, sku.Available
-	c.SKUs = append(c.SKUs, sku)
-	c.Movements = append(c.Movements, m)
+	c.Rows = append(c.Rows, m)
 
 	emit := func(kind wire.EventType) {
 		c.emit(kind, &wire.StockChange{SKU: sku.ID, Delta: m.Available, Available: sku.Available, Held: sku.Held, Sold: sku.Sold, Reason: m.Reason})
@@ -58,6 +64,7 @@ func (c *Changes) move(old *SKU, m Movement) {
 	case sku.Available == m.Available && m.Available > 0:
 		emit(wire.EventStockRestocked)
 	}
+	return sku
 }
 
 // outOfStock adds a SKU to a refusal, which it starts if that is nil.
@@ -99,15 +106,15 @@ func NewAdjustStock(sku string, r wire.StockAdjustment) (*AdjustStock, error) {
 func (a *AdjustStock) Needs(v View) { v.SKU(a.SKU) }
 
 // Decide implements Command.
-func (a *AdjustStock) Decide(v View, at Env) (*Changes, *Refusal) {
+func (a *AdjustStock) Decide(v View, env Env) (*Changes, *Refusal) {
 	sku := v.SKU(a.SKU)
 	if sku == nil {
 		return nil, NotFound("SKU", a.SKU)
 	}
-	return a.adjust(sku, at)
+	return a.adjust(&Changes{}, sku, env)
 }
 
-func (a *AdjustStock) adjust(sku *SKU, at Env) (*Changes, *Refusal) {
+func (a *AdjustStock) adjust(changes *Changes, sku *SKU, env Env) (*Changes, *Refusal) {
 	r := a.Request
 	var delta int64
 	switch {
@@ -127,8 +134,8 @@ func (a *AdjustStock) adjust(sku *SKU, at Env) (*Changes, *Refusal) {
 	if sku.Available+sku.Held+sku.Sold+delta > wire.MaxAmount {
 		return nil, overMaximum("delta", "stock")
 	}
-	changes := &Changes{Made: Ref{KindSKU, sku.ID}}
-	changes.move(sku, Movement{Cause: wire.ByAdjustment, Stock: Stock{Available: delta}, Reason: r.Reason, Actor: at.Actor})
+	changes.Made = Ref{KindSKU, sku.ID}
+	changes.Result = changes.move(sku, &Movement{Cause: wire.ByAdjustment, Stock: Stock{Available: delta}, Reason: r.Reason, Actor: env.Actor})
 	return changes, nil
 }
 

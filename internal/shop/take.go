@@ -8,15 +8,15 @@ import (
 )
 
 func needStock(v View, member string, demands []demand) {
-	for _, d := range demands {
-		if sku := v.SKU(d.sku); sku != nil {
-			needLimits(v, member, sku)
+	for _, l := range limitsOn(v, member, anyOrder, demands) {
+		if member != "" {
+			l.count(v)
 		}
 	}
 }
 
 // checkStock applies the rules on whether the order may have its units now.
-func (r *refusals) checkStock(v View, order *Order, demands []demand, now Time) {
+func (r *refusals) checkStock(v View, demands []demand, limits []wantedLimit, now Time) {
 	var closed, short *Refusal
 	for _, d := range demands {
 		sku := v.SKU(d.sku)
@@ -34,27 +34,16 @@ func (r *refusals) checkStock(v View, order *Order, demands []demand, now Time) 
 		}
 	}
 	r.add(closed)
-	r.add(checkLimits(v, order, demands))
+	r.add(checkLimits(v, limits))
 	r.add(short)
 }
 
 // take gives an order that has passed every check its stock, coupon and points: on hold if the order
 // is held, and otherwise for good.
-func (c *Changes) take(v View, order *Order, demands []demand, claim *Claim, at Env) *Refusal {
+func (c *Changes) take(v View, order *Order, demands []demand, limits []wantedLimit, claim *Claim, env Env) *Refusal {
 	demands = slices.Clone(demands)
-	var guarded map[string]bool
 	for i := range demands {
-		sku := v.SKU(demands[i].sku)
-		demands[i].unlimited = sku.Unlimited
-		order.Limited = order.Limited || sku.Limit.PerMember > 0 || sku.Inherited.Limit.PerMember > 0
-		// Orders for different SKUs meet only at the product, so its version must show them.
-		if sku.Inherited.Limit.PerMember > 0 && !guarded[sku.Product] {
-			if guarded == nil {
-				guarded = map[string]bool{}
-			}
-			guarded[sku.Product] = true
-			c.Products = append(c.Products, changed(v.Product(sku.Product)))
-		}
+		demands[i].unlimited = v.SKU(demands[i].sku).Unlimited
 	}
 	for i := range order.Lines {
 		if line := &order.Lines[i]; line.SKU != "" {
@@ -68,8 +57,10 @@ func (c *Changes) take(v View, order *Order, demands []demand, claim *Claim, at 
 		to, cause, heldPoints = onHold, wire.ByHold, order.Points
 	}
 	c.transfer(v, order, demands, onShelf, to, cause)
+	c.countTaken(v, limits)
+	order.Limited = order.Limited || len(limits) > 0
 	if claim != nil {
-		c.useClaim(v, claim, order)
+		c.useClaim(v, claim, order, env)
 	}
-	return c.movePoints(v, order.Member, heldPoints, PointEntry{Cause: cause, Delta: -order.Points, Order: order.ID, Actor: at.Actor})
+	return c.movePoints(v, order.Member, heldPoints, PointEntry{Cause: cause, Delta: -order.Points, Order: order.ID, Actor: env.Actor})
 }

@@ -52,7 +52,7 @@ func TestCouponCodesIgnoreCase(t *testing.T) {
 }
 
 func TestReceiptsAdmitOnlyRepeats(t *testing.T) {
-	made, voided := shop.Receipt{Fingerprint: 7, Made: shop.Ref{Kind: shop.KindOrder}}, shop.Receipt{Made: shop.Ref{Kind: shop.KindVoid}}
+	made, voided := shop.UsedKey{Fingerprint: 7, Made: shop.Ref{Kind: shop.KindOrder}}, shop.UsedKey{Made: shop.Ref{Kind: shop.KindVoid}}
 	if made.Admit(7) != nil || made.Admit(8).Code != wire.IdempotencyKeyReused || voided.Admit(0).Code != wire.IdempotencyKeyVoided {
 		t.Error(made.Admit(7), made.Admit(8), voided.Admit(0))
 	}

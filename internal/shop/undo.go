@@ -18,21 +18,21 @@ func (e EndOrder) Needs(v View) {
 }
 
 // Decide implements Command.
-func (e EndOrder) Decide(v View, at Env) (*Changes, *Refusal) {
+func (e EndOrder) Decide(v View, env Env) (*Changes, *Refusal) {
 	order, refusal := findOrder(v, e.ID)
 	switch {
 	case refusal != nil:
 		return nil, refusal
-	case order.overdue(at.Now):
+	case order.overdue(env.Now):
 		// The deadline decides how a hold ends, not who notices it first.
-		return giveBack(v, order, order.remaining(), wire.ByExpiry, "", at)
+		return giveBack(v, order, order.remaining(), wire.ByExpiry, "", env)
 	case e.Cause == wire.ByExpiry:
 	case order.Status == wire.Held, order.Status == wire.Confirmed && e.Cause == wire.ByCancel:
-		return giveBack(v, order, order.remaining(), e.Cause, "", at)
+		return giveBack(v, order, order.remaining(), e.Cause, "", env)
 	case e.Cause == wire.ByRelease && (order.Status == wire.Confirmed || order.Status == wire.Refunded):
-		return nil, order.refuseStatus(at.Now)
+		return nil, order.refuseStatus(env.Now)
 	}
-	return &Changes{Order: order}, nil
+	return &Changes{Result: order}, nil
 }
 
 // remaining returns every unit that the order still has, to be restocked.
@@ -48,32 +48,35 @@ func (o *Order) remaining() []RefundLine {
 
 func needUndo(v View, order *Order) {
 	needGoods(v, order)
+	needCountsOf(v, order)
 	if order.Coupon != "" {
-		holder := order.holder()
-		v.Coupon(holder.Coupon)
-		v.Tally(holder)
+		of := order.couponMember()
+		v.Coupon(of.Coupon)
+		v.ClaimCount(of)
 		v.Claim(order.Claim)
 	}
 }
 
 // giveBack is the one way that stock, points and a coupon return, for a release, an expiry, a
 // cancellation and a refund alike. It follows what the order recorded, never the catalog.
-func giveBack(v View, old *Order, returns []RefundLine, cause wire.Cause, reason string, at Env) (*Changes, *Refusal) {
+func giveBack(v View, old *Order, returns []RefundLine, cause wire.Cause, reason string, env Env) (*Changes, *Refusal) {
 	order, changes := changedWithLines(old), &Changes{}
 	from, points, heldPoints := onHold, order.Points, order.Points
 	if old.Status != wire.Held {
-		changes.Refund = order.repay(returns, cause, reason, at)
-		from, points, heldPoints = withBuyer, changes.Refund.Points, 0
+		refund := order.repay(returns, cause, reason, env)
+		changes.Rows = append(changes.Rows, refund)
+		from, points, heldPoints = withBuyer, refund.Points, 0
 	}
 
 	restocked := make([]int64, len(order.Lines))
 	for _, r := range returns {
-		if r.Restock {
+		if line := &order.Lines[r.Line-1]; r.Restock && line.SKU != "" {
 			restocked[r.Line-1] += r.Quantity
+			changes.countReturned(v, order, line, r.Quantity)
 		}
 	}
 	changes.transfer(v, order, demandsOf(order.Lines, func(i int) int64 { return restocked[i] }), from, onShelf, cause)
-	entry := PointEntry{Cause: cause, Delta: points, Order: order.ID, Reason: reason, Actor: at.Actor}
+	entry := PointEntry{Cause: cause, Delta: points, Order: order.ID, Reason: reason, Actor: env.Actor}
 	if refusal := changes.movePoints(v, order.Member, -heldPoints, entry); refusal != nil {
 		return nil, refusal
 	}

@@ -4,13 +4,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/stockade/stockade/internal/shop"
-	"github.com/stockade/stockade/internal/workset"
+	"github.com/stockade/stockade/internal/store"
 	"github.com/stockade/stockade/wire"
 )
 
@@ -19,7 +20,8 @@ var opening = time.Date(2026, 3, 31, 14, 0, 0, 0, time.UTC)
 
 // world is a shop in memory, whose clock moves only when a story says so.
 type world struct {
-	*workset.Set
+	shop.View
+	rows   *store.Set
 	now    shop.Time
 	serial shop.ID
 	orders []shop.ID
@@ -37,7 +39,8 @@ type stories map[string][]step
 func (s stories) run(t *testing.T) {
 	for name, steps := range s {
 		t.Run(name, func(t *testing.T) {
-			w := &world{Set: workset.NewWhole(), now: shop.TimeOf(opening)}
+			rows := store.NewWholeSet()
+			w := &world{View: rows.View(), rows: rows, now: shop.TimeOf(opening)}
 			for i, step := range steps {
 				if err := step(w); err != nil {
 					t.Fatalf("step %d: %v", i+1, err)
@@ -83,7 +86,7 @@ func decode[T any](fields string) (value T) {
 	return value
 }
 
-func (w *world) moment() shop.Env {
+func (w *world) env() shop.Env {
 	w.serial++
 	return shop.Env{Now: w.now, ID: shop.FirstID(w.now) + w.serial, Actor: "key_1"}
 }
@@ -94,13 +97,14 @@ func do[C shop.Command, R any](build func(*world) (C, error), answer func(*shop.
 		if err != nil {
 			return err
 		}
-		changes, refusal := command.Decide(w, w.moment())
+		changes, refusal := command.Decide(w, w.env())
 		if refusal != nil {
 			return refusal
 		}
-		w.Apply(changes)
+		w.rows.Apply(changes)
+		w.serial += changes.MoreIDs
 		if changes.Made.Kind == shop.KindOrder {
-			w.orders = append(w.orders, changes.Order.ID)
+			w.orders = append(w.orders, shop.ResultOf[*shop.Order](changes).ID)
 		}
 		w.answer, w.events = encode(answer(changes)), nil
 		for _, event := range changes.Events {
@@ -109,6 +113,8 @@ func do[C shop.Command, R any](build func(*world) (C, error), answer func(*shop.
 		return nil
 	}
 }
+
+func first[P shop.Row](c *shop.Changes) P { return slices.Collect(shop.RowsOf[P](c))[0] }
 
 // refused expects a refusal, which becomes the answer.
 func refused(code wire.Code, s step) step {

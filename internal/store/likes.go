@@ -9,7 +9,6 @@ import (
 
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/shop"
-	"github.com/stockade/stockade/internal/workset"
 )
 
 // Like is a member's like of a product.
@@ -37,24 +36,17 @@ type likeCount struct {
 	likes   int64
 }
 
-var likeKeys = pairKeys(func(l Like) (string, string) { return l.Member, l.Product })
+var likes = newTable("likes", textsKey(func(l *likeRow) *Like { return &l.Like },
+	keyPart[Like]{"member_id", func(l *Like) *string { return &l.Member }},
+	keyPart[Like]{"product", func(l *Like) *string { return &l.Product }},
+), layout[Like, likeRow]{
+	terms:     db.Columns[likeRow]{db.Int("created_at", func(l *likeRow) *shop.Time { return &l.createdAt })},
+	freshKeys: true,
+}, nil)
 
-var likes = newTable(layout[Like, likeRow]{
-	name: "likes", keys: likeKeys, keyOf: func(l *likeRow) Like { return l.Like },
-	key: db.Columns[likeRow]{
-		db.Text("member_id", func(l *likeRow) *string { return &l.Member }),
-		db.Text("product", func(l *likeRow) *string { return &l.Product }),
-	},
-	terms: db.Columns[likeRow]{db.Int("created_at", func(l *likeRow) *shop.Time { return &l.createdAt })},
-})
-
-var likeCounts = newTable(layout[string, likeCount]{
-	name: "like_counts", named: true, keys: textKeys, keyOf: func(c *likeCount) string { return c.product },
-	key:   db.Columns[likeCount]{db.Text("product", func(c *likeCount) *string { return &c.product })},
+var likeCounts = newTable("like_counts", textKey("product", func(c *likeCount) *string { return &c.product }), layout[string, likeCount]{
 	state: db.Columns[likeCount]{db.Int("likes", func(c *likeCount) *int64 { return &c.likes })},
-})
-
-var freeLikeCounts = &db.Template{Table: likeCounts.name, Fields: likeCounts.lock.Fields, By: likeCounts.lock.By, Lock: db.SkipLocked}
+}, nil)
 
 // SetLikes makes the changes in their order, in one transaction outside the cycle. It returns the
 // product's likes after each. A product's count is locked, and guards its likes.
@@ -72,7 +64,7 @@ func SetLikes(ctx context.Context, database *db.DB, changes []LikeChange) (after
 		})
 	}
 	if err = set(likeCounts.lock); errors.Is(err, db.ErrLockTimeout) {
-		err = set(freeLikeCounts)
+		err = set(likeCounts.lockIfFree)
 	}
 	return after, err
 }
@@ -91,12 +83,12 @@ func loadLikes(batch db.Batch, changes []LikeChange, lock *db.Template) (*liking
 	for _, change := range changes {
 		products[change.Product], l.storedLikes[change.Like] = true, false
 	}
-	ids := textKeys.sorted(slices.Collect(maps.Keys(products)))
+	ids := likeCounts.key.sorted(slices.Collect(maps.Keys(products)))
 	err := batch.Send(
-		db.Statement{Template: Products.readStamps, Values: ids, Each: decoding(Products.stamp, func(p *shop.Product) { l.counts[p.ID] = 0 })},
+		db.Statement{Template: Products.readVersions, Values: ids, Each: decoding(Products.checked, func(p *shop.Product) { l.counts[p.ID] = 0 })},
 		db.Statement{Template: likeCounts.read, Values: ids, Each: decoding(likeCounts.Columns, func(c *likeCount) { l.storedCounts[c.product] = LikesLocked })},
 		db.Statement{Template: lock, Values: ids, Each: decoding(likeCounts.Columns, func(c *likeCount) { l.storedCounts[c.product] = c.likes })},
-		db.Statement{Template: likes.read, Values: likeKeys.sorted(slices.Collect(maps.Keys(l.storedLikes))), Each: func(row db.Row) error {
+		db.Statement{Template: likes.read, Values: likes.key.sorted(slices.Collect(maps.Keys(l.storedLikes))), Each: func(row db.Row) error {
 			like := Like{Member: row.Text(0), Product: row.Text(1)}
 			if _, counted := l.storedCounts[like.Product]; !counted {
 				return fmt.Errorf("%w: the first like of a product came meanwhile", db.ErrConflict)
@@ -133,19 +125,19 @@ func (l *liking) apply(changes []LikeChange) []int64 {
 }
 
 func (l *liking) commit(batch db.Batch) error {
-	var counts workset.Rows[string, likeCount]
+	counts := rows[string, likeCount]{table: likeCounts}
 	for product, count := range l.counts {
 		stored, hasRow := l.storedCounts[product]
 		if hasRow {
-			counts.Fill(product, &likeCount{product, stored})
+			counts.fill(&likeCount{product, stored}, historyHead{})
 		}
 		if count != stored {
-			counts.Put(product, &likeCount{product, count})
+			counts.put(&likeCount{product, count})
 		}
 	}
 	var given, taken []*likeRow
-	for like, liked := range l.likes {
-		switch {
+	for _, like := range slices.SortedFunc(maps.Keys(l.likes), likes.key.compare) {
+		switch liked := l.likes[like]; {
 		case liked && !l.storedLikes[like]:
 			given = append(given, &likeRow{like, l.now})
 		case !liked && l.storedLikes[like]:
@@ -156,9 +148,9 @@ func (l *liking) commit(batch db.Batch) error {
 		return nil
 	}
 	w := &writes{}
-	likeCounts.write(w, &counts)
+	counts.write(w)
 	likes.drop(w, taken)
-	likes.add(w, given)
+	likes.add(w, rowsToWrite[likeRow]{after: given})
 	statements, err := w.statements()
 	if err != nil {
 		return err

@@ -1,9 +1,11 @@
 package store
 
 import (
+	"errors"
+	"fmt"
+
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/shop"
-	"github.com/stockade/stockade/internal/workset"
 )
 
 // LoadOptions says how rows are loaded.
@@ -13,53 +15,64 @@ type LoadOptions struct {
 	Stuck *Stuck
 	// Recent, if set, supplies the rows that it remembers. They may be stale.
 	Recent *Recent
+	// Earlier is the set of an attempt that ended in ErrLockOrder. Its rows are locked in order this time.
+	Earlier *Set
 }
 
-// Load fills the set with the rows that needs looks at, and returns the database's time once they
-// are locked. It takes one round trip; one more if a command starts from a saga or an order, and one more for
-// products and purchase limits.
-func Load(batch db.Batch, set *workset.Set, opts LoadOptions, needs func()) (shop.Time, error) {
-	stuck := opts.Stuck
-	if stuck == nil {
-		stuck = &Stuck{}
-	}
-	var now shop.Time
-	clock := readClock(&now)
+// ErrLockOrder means that one row led to another that is in use, and that comes before it in the lock
+// order. To wait for that could deadlock.
+var ErrLockOrder = fmt.Errorf("%w: a row that came to light out of the lock order is in use", db.ErrConflict)
 
-	needs()
-	round := sagas.load(nil, &set.Sagas, opts.Lock, stuck.sagas)
-	if round = loadSKULists(append(round, loadOrders(set, opts.Lock, stuck)...), set); round != nil {
-		if err := batch.Send(round...); err != nil {
-			return 0, err
-		}
-		needs()
-	}
+// mostRounds ends a command that never stops wanting more.
+const mostRounds = 64
 
-	if opts.Recent != nil {
-		opts.Recent.recall(set)
-	}
-	round = Wallets.load(nil, &set.Wallets, opts.Lock, stuck.wallets)
-	round = Coupons.load(round, &set.Coupons, opts.Lock, stuck.coupons)
-	round = SKUs.load(round, &set.SKUs, opts.Lock, stuck.skus)
-	// What the locks guard is read by later statements, which see what the last holder committed.
-	// Otherwise a repeat whose twin just took the last unit would hear "out of stock".
-	round = Claims.load(round, &set.Claims, false, nil)
-	round = tallies.load(round, &set.Tallies, false, nil)
-	round = loadUnusedClaims(round, set)
-	round = recheckAbsentSagas(round, set)
-	round = receipts.load(round, &set.Receipts, false, nil)
-	if err := batch.Send(append(round, clock)...); err != nil {
-		return 0, err
-	}
-	needs()
+// round is the statements of one round trip.
+type round struct {
+	LoadOptions
+	set        *Set
+	statements []db.Statement
+	// lockedUpTo is the highest rank that has been locked, in this round or before.
+	lockedUpTo int
+	// progressed says that something wanted has been seen to, and parents that this was a lockable row.
+	progressed, parents bool
+	// led says that a table which leads is in this round, and deferred that lockable rows are left for the next.
+	led, deferred bool
+}
 
-	if round = loadPurchases(Products.load(nil, &set.Products, opts.Lock, stuck.products), set); round != nil {
-		if err := batch.Send(append(round, clock)...); err != nil {
-			return 0, err
+func (r *round) add(statements ...db.Statement) { r.statements = append(r.statements, statements...) }
+
+// Load fills the set with the rows that needs looks at, until it looks at no new one. It returns the
+// database's time once they are locked. A plain order takes one round trip.
+func Load(batch db.Batch, set *Set, opts LoadOptions, needs func(shop.View)) (now shop.Time, err error) {
+	if opts.Earlier != nil {
+		for _, p := range partsOf[lockablePart](opts.Earlier) {
+			p.wantAgain(set)
 		}
 	}
-	set.Verdict() // forget what needs missed on the way
-	return now, nil
+	lockedUpTo := 0
+	for range mostRounds {
+		needs(set.View())
+		r := round{LoadOptions: opts, set: set, lockedUpTo: lockedUpTo}
+		for _, p := range partsOf[lockablePart](set) {
+			p.lock(&r)
+		}
+		lockedUpTo = r.lockedUpTo
+		if !r.deferred {
+			// What the locks guard is read by later statements, which see what their last owner committed.
+			// Otherwise a repeat whose first attempt just took the last unit would hear "out of stock".
+			for _, p := range partsOf[part](set) {
+				p.load(&r)
+			}
+			if !r.progressed && now != 0 {
+				return now, nil
+			}
+			r.add(readClock(&now))
+		}
+		if err := batch.Send(r.statements...); err != nil {
+			return 0, err
+		}
+	}
+	return 0, errors.New("a command's rows lead on and on")
 }
 
 func readClock(now *shop.Time) db.Statement {
@@ -70,84 +83,109 @@ func readClock(now *shop.Time) db.Statement {
 	}}
 }
 
-// orderBytes bounds the orders that one transaction decodes. A command that names only an order's id
-// cannot be weighed before that.
-const orderBytes = 1 << 20
-
-func loadOrders(set *workset.Set, lock bool, stuck *Stuck) []db.Statement {
-	round := Orders.load(nil, &set.Orders, lock, stuck.orders)
-	if round == nil {
-		return nil
+// lock adds the select of the wanted rows.
+func (l *lockableRows[K, R]) lock(r *round) {
+	t := l.table
+	switch {
+	case len(l.wanted) == 0:
+		return
+	case r.led:
+		r.deferred = true
+		return
 	}
-	fill, room := round[0].Each, orderBytes
-	round[0].Each = func(row db.Row) error {
-		if room < 0 {
-			set.Orders.Postpone(shop.ID(row.Int(0)))
+	keys := l.takeWanted(r)
+	r.parents, r.led = true, t.leads
+	switch {
+	case len(keys) == 0:
+	case !r.Lock:
+		r.add(l.selecting(t.read, keys))
+	case t.entry.rank > r.lockedUpTo:
+		r.lockedUpTo = t.entry.rank
+		r.add(l.selecting(t.lock, keys))
+	default:
+		// A lock that is not waited for cannot deadlock, whatever its order.
+		r.add(l.selecting(t.lockIfFree, keys), l.findingAbsent(keys, func(K) error { return ErrLockOrder }))
+	}
+}
+
+func (l *lockableRows[K, R]) load(r *round) {
+	if !l.table.rereadAbsent || !r.parents {
+		return
+	}
+	if absent := l.keys(slot[R].isAbsent); len(absent) > 0 {
+		r.add(l.findingAbsent(absent, func(key K) error {
+			l.want(key)
 			return nil
-		}
-		room -= Orders.Columns.TextBytes(row)
-		return fill(row)
+		}))
 	}
-	return round
 }
 
-var skusOfProducts = &db.Template{
-	Verb: db.Select, Table: "skus",
-	Fields: []db.Field{{Name: "product", IsText: true}, {Name: "sku", IsText: true}},
-	By:     []db.Field{{Name: "product", IsText: true}},
+func (l *lockableRows[K, R]) wantAgain(in *Set) {
+	to := l.table.in(in)
+	for key := range l.slots {
+		to.want(key)
+	}
 }
 
-func loadSKULists(to []db.Statement, set *workset.Set) []db.Statement {
-	products := set.ProductSKUs.TakeWanted(nil)
-	if len(products) == 0 {
-		return to
+func (l *rows[K, R]) load(r *round) {
+	if l.table.rereadAbsent && r.parents {
+		l.wanted = append(l.wanted, l.keys(slot[R].isAbsent)...)
 	}
-	return append(to, db.Statement{Template: skusOfProducts, Values: textKeys.sorted(products), Each: func(row db.Row) error {
-		set.ProductSKUs.Add(row.Text(0), row.Text(1))
+	if keys := l.takeWanted(r); len(keys) > 0 {
+		r.add(l.selecting(l.table.read, keys))
+	}
+}
+
+// takeWanted returns the keys to select, which count as absent until they are filled. It leaves out
+// those that are stuck, and fills in those that are remembered.
+func (l *rows[K, R]) takeWanted(r *round) []K {
+	if len(l.wanted) == 0 {
 		return nil
-	}})
+	}
+	r.progressed = true
+	stuck, remembered := l.table.stuckIn(r.Stuck), l.table.rememberedIn(r.Recent)
+	keys := make([]K, 0, len(l.wanted))
+	for _, key := range l.wanted {
+		if _, isStuck := stuck[key]; isStuck {
+			l.slots[key] = slot[R]{state: blocked}
+			continue
+		}
+		s, isRemembered := remembered[key]
+		if !isRemembered {
+			keys = append(keys, key)
+		}
+		s.state = loaded
+		l.slots[key], l.asked = s, append(l.asked, key)
+	}
+	l.wanted = nil
+	return keys
 }
 
-var unusedClaims = &db.Template{
-	Verb: db.Select, Table: "claims", Fields: Claims.Columns.Fields(), By: holderColumns.Fields(), Filter: "order_id = 0",
+func (l *rows[K, R]) selecting(template *db.Template, keys []K) db.Statement {
+	t, room := l.table, l.table.mostBytes
+	return db.Statement{Template: template, Values: t.key.sorted(keys), Each: func(from db.Row) error {
+		if room < 0 {
+			return decoding(t.key.columns, func(row *R) { l.slots[*t.key.of(row)] = slot[R]{state: postponed} })(from)
+		}
+		if t.mostBytes > 0 {
+			room -= t.Columns.TextBytes(from)
+		}
+		row, history, err := t.decode(from)
+		if err == nil {
+			l.fill(row, history)
+		}
+		return err
+	}}
 }
 
-func loadUnusedClaims(to []db.Statement, set *workset.Set) []db.Statement {
-	holders := set.HolderClaims.TakeWanted(nil)
-	if len(holders) == 0 {
-		return to
-	}
-	return append(to, db.Statement{Template: unusedClaims, Values: holderKeys.sorted(holders), Each: decoding(Claims.Columns, func(claim *shop.Claim) {
-		set.Claims.Fill(claim.ID, claim)
-		set.HolderClaims.Add(claim.Holder, claim.ID)
-	})})
-}
-
-var (
-	limitedOrders  = ordersOfMembers("limited = 1 and id + 0 >= ?")
-	unmarkedOrders = ordersOfMembers("limited = 0 and id + 0 >= ? and id + 0 < ?")
-)
-
-// ordersOfMembers selects orders that are held or were confirmed. "id + 0" keeps the planner off the
-// primary key, whose range has every member's orders.
-func ordersOfMembers(filter string) *db.Template {
-	return &db.Template{
-		Verb: db.Select, Table: "orders", Fields: Orders.Columns.Fields(),
-		By:     []db.Field{{Name: "member_id", IsText: true}},
-		Filter: filter + " and (status = 'held' or confirmed_at <> 0)",
-	}
-}
-
-func loadPurchases(to []db.Statement, set *workset.Set) []db.Statement {
-	members, window := set.Bought.TakeMembers(), set.Bought.Window
-	if len(members) == 0 {
-		return to
-	}
-	values, add := textKeys.sorted(members), decoding(Orders.Columns, set.Bought.Add)
-	to = append(to, db.Statement{Template: limitedOrders, Values: values, Params: []int64{int64(shop.FirstID(window.Since))}, Each: add})
-	if window.UnmarkedUntil != 0 {
-		ids := []int64{int64(shop.FirstID(window.UnmarkedSince)), int64(shop.FirstID(window.UnmarkedUntil + 1))}
-		to = append(to, db.Statement{Template: unmarkedOrders, Values: values, Params: ids, Each: add})
-	}
-	return to
+// findingAbsent calls found for each of the keys that has a row, though the set has none.
+func (l *rows[K, R]) findingAbsent(keys []K, found func(K) error) db.Statement {
+	t := l.table
+	return db.Statement{Template: t.readVersions, Values: t.key.vectors(keys), Each: func(from db.Row) error {
+		row, err := t.checked.Decode(from)
+		if err != nil || !l.slots[*t.key.of(row)].isAbsent() {
+			return err
+		}
+		return found(*t.key.of(row))
+	}}
 }

@@ -80,7 +80,7 @@ func refusalsWriteNothing(t *testing.T, location string) {
 	}
 }
 
-// fullQueue stops every lane at the end of a transaction, so that nothing leaves the queue meanwhile.
+// fullQueue stops every worker at the end of a transaction, so that nothing leaves the queue meanwhile.
 func fullQueue(t *testing.T, location string) {
 	const room, buyers = 3, 30
 	var gate sync.RWMutex
@@ -101,10 +101,10 @@ func fullQueue(t *testing.T, location string) {
 	defer open()
 	answers := make(chan *answer, buyers)
 	buy := func() { answers <- c.Once().Buy("buyer", "hot", 1) }
-	lanes := engine.Batch.Lanes(instance.DB.Writers())
-	for lane := range lanes {
+	workers := engine.Batch.Workers(instance.DB.Writers())
+	for worker := range workers {
 		go buy()
-		await(t, "a lane has stopped", func() bool { return stopped.Load() > int64(lane) })
+		await(t, "a worker has stopped", func() bool { return stopped.Load() > int64(worker) })
 	}
 	for range buyers {
 		go buy()
@@ -123,10 +123,10 @@ func fullQueue(t *testing.T, location string) {
 	await(t, "the confirm is queued", func() bool { return instance.Engine.Stats().QueueDepth == room+1 || len(confirmed) > 0 })
 	open()
 	(<-confirmed).Has(`{"status": "confirmed"}`)
-	for range lanes + room {
+	for range workers + room {
 		(<-answers).Is(201)
 	}
-	c.Get("/v1/skus/hot").Has(`{"held": 0, "sold": %d}`, 1+lanes+room)
+	c.Get("/v1/skus/hot").Has(`{"held": 0, "sold": %d}`, 1+workers+room)
 }
 
 func await(t *testing.T, what string, done func() bool) {

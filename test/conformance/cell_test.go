@@ -14,6 +14,7 @@ import (
 	"github.com/stockade/stockade/internal/redislock/redistest"
 	"github.com/stockade/stockade/internal/server"
 	"github.com/stockade/stockade/internal/server/servertest"
+	"github.com/stockade/stockade/internal/strategies"
 )
 
 type (
@@ -49,7 +50,7 @@ func (c cell) String() string {
 
 // cellsOf returns the cells of the nth database.
 func cellsOf(n int) []cell {
-	all, databases := engine.Strategies, len(dbtest.Engines)
+	all, databases := strategies.All, len(dbtest.Engines)
 	cells := []cell{{[2]engine.Strategy{engine.Batch, engine.Batch}, db.DefaultConnections}}
 	for i, strategy := range all {
 		if !testing.Short() || i%databases == n {

@@ -8,6 +8,7 @@ import (
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/db/dbtest"
 	"github.com/stockade/stockade/internal/engine"
+	"github.com/stockade/stockade/internal/strategies"
 )
 
 // slowWrites makes every transaction of the cycle pause between its reads and its first write, so
@@ -34,8 +35,8 @@ func (v *verdict) Errorf(string, ...any) { v.failed.Store(true) }
 // TestRacesFailWithoutAGuard shows that the races test what they claim to.
 func TestRacesFailWithoutAGuard(t *testing.T) {
 	t.Parallel()
-	unguarded := engine.Pessimistic
-	unguarded.Name, unguarded.Guard = "unguarded", engine.Guard{}
+	unguarded := strategies.Pessimistic
+	unguarded.Name, unguarded.Control = "unguarded", engine.Control{}
 	d := cell{[2]engine.Strategy{unguarded, unguarded}, db.DefaultConnections}.deploy(t, dbtest.New(t, db.PostgreSQL))
 	execute(t, d.database, "alter table idempotency_keys drop constraint receipts_pkey")
 	for _, statement := range slowWrites {

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/stockade/stockade/internal/db/dbtest"
 	"github.com/stockade/stockade/internal/engine"
 	"github.com/stockade/stockade/internal/shop"
+	"github.com/stockade/stockade/internal/strategies"
 )
 
 // replayed is a command that keeps its simulated time and id, whatever the database's clock says.
@@ -29,13 +31,12 @@ func (r replayed) Decide(v shop.View, _ shop.Env) (*shop.Changes, *shop.Refusal)
 func describe(r engine.Result) string {
 	told := []any{r.Err, r.Repeat}
 	if c := r.Changes; c != nil {
-		told = append(told, c.Made, c.Created, c.Order, c.Refund, c.Claim, c.Coupon, c.Movements, c.Entry, c.Events)
-		for _, sku := range c.SKUs {
-			told = append(told, sku.Resource())
-		}
-		for _, product := range c.Products {
-			told = append(told, product.Resource())
-		}
+		// A saga's version starts again once its row has been removed.
+		rows := slices.DeleteFunc(slices.Clone(c.Rows), func(row shop.Row) bool {
+			_, isSaga := row.(*shop.Saga)
+			return isSaga
+		})
+		told = append(told, c.Made, c.Created, c.Result, rows, c.Events)
 	}
 	return fmt.Sprintf("%v %s", r.Err, must(json.Marshal(told)))
 }
@@ -52,25 +53,25 @@ func (s *script) add(request engine.Request, want engine.Result) {
 
 // newScript simulates, and then mixes in repeats, reuses and voids of the idempotency keys.
 func newScript(n, length int, random *rand.Rand) (s script) {
-	turns := rapid.Custom(func(t *rapid.T) []turn {
+	commands := rapid.Custom(func(t *rapid.T) []played {
 		simulation := newSimulation(t, n)
 		for range length {
 			simulation.play(simulation.next)
 		}
-		return simulation.turns
+		return simulation.played
 	}).Example(n)
-	for i, turn := range turns {
-		request := engine.Request{Command: replayed{turn.command, turn.at}, Key: fmt.Sprint(n, "-", i)}
-		if turn.refusal != nil {
+	for i, p := range commands {
+		request := engine.Request{Command: replayed{p.command, p.at}, Key: fmt.Sprint(n, "-", i)}
+		if p.refusal != nil {
 			request.Key = fmt.Sprint(n, "-", i+1) // a refusal leaves its key to the next command
-			s.add(request, engine.Result{Err: turn.refusal})
+			s.add(request, engine.Result{Err: p.refusal})
 			continue
 		}
-		made := turn.changes.Made
+		made := p.changes.Made
 		if made == (shop.Ref{}) {
 			request.Key = ""
 		}
-		s.add(request, engine.Result{Changes: turn.changes})
+		s.add(request, engine.Result{Changes: p.changes})
 		switch roll := random.IntN(12); {
 		case request.Key == "":
 		case roll == 0:
@@ -79,9 +80,9 @@ func newScript(n, length int, random *rand.Rand) (s script) {
 			s.add(engine.Request{Command: shop.VoidKey{}, Key: request.Key}, engine.Result{Repeat: &made})
 		case roll == 2:
 			request.Fingerprint++
-			s.add(request, engine.Result{Err: (&shop.Receipt{Key: request.Key}).Admit(request.Fingerprint)})
+			s.add(request, engine.Result{Err: (&shop.UsedKey{Key: request.Key}).Admit(request.Fingerprint)})
 		case roll == 3:
-			void := shop.Receipt{Key: "void-" + request.Key, Made: shop.Ref{Kind: shop.KindVoid}}
+			void := shop.UsedKey{Key: "void-" + request.Key, Made: shop.Ref{Kind: shop.KindVoid}}
 			request.Key = void.Key
 			s.add(engine.Request{Command: shop.VoidKey{}, Key: void.Key}, engine.Result{Changes: &shop.Changes{Made: void.Made}})
 			s.add(request, engine.Result{Err: void.Admit(0)})
@@ -106,7 +107,7 @@ func (s script) perform(t *testing.T, e *engine.Engine, largestBatch int, random
 func TestNoBatchingOrGuardChangesAnAnswer(t *testing.T) {
 	dbtest.Each(t, func(t *testing.T, location string) {
 		database, random, n := dbtest.Open(t, location), rand.New(rand.NewPCG(1, 2)), 0
-		for _, strategy := range engine.Strategies {
+		for _, strategy := range strategies.All {
 			if strings.HasPrefix(strategy.Name, "redis") {
 				continue // they only wrap one of the guards
 			}

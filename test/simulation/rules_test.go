@@ -16,7 +16,7 @@ import (
 
 	"github.com/stockade/stockade/internal/daemon"
 	"github.com/stockade/stockade/internal/shop"
-	"github.com/stockade/stockade/internal/workset"
+	"github.com/stockade/stockade/internal/store"
 	"github.com/stockade/stockade/wire"
 )
 
@@ -30,8 +30,8 @@ func TestMain(m *testing.M) {
 	daemon.Main(m)
 }
 
-// turn is a command as it was played.
-type turn struct {
+// played is a command with what came of it.
+type played struct {
 	command shop.Command
 	at      shop.Env
 	changes *shop.Changes
@@ -41,18 +41,21 @@ type turn struct {
 // simulation is the rules and the model, side by side.
 type simulation struct {
 	dice
-	rows  *workset.Set
-	turns []turn
+	set    *store.Set
+	rows   shop.View
+	played []played
 }
 
-// newSimulation returns the nth simulation, whose names and times are its own.
+// newSimulation returns the nth simulation, whose names and times are its own. They lie ahead, so that
+// the database's clock ends no claim before the simulated one does.
 func newSimulation(t *rapid.T, n int) *simulation {
 	m := &model{
-		now:  time.Date(2026, 1, 1+n, 0, 0, 0, 0, time.UTC).UnixMicro(),
+		now:  time.Date(2090, 1, 1+n, 0, 0, 0, 0, time.UTC).UnixMicro(),
 		skus: map[string]*sku{}, products: map[string]*product{}, coupons: map[string]*coupon{}, credited: map[string]int64{},
 		sagas: map[string]saga{},
 	}
-	s := &simulation{dice: dice{T: t, model: m, prefix: fmt.Sprint(n, "-")}, rows: workset.NewWhole()}
+	s := &simulation{dice: dice{T: t, model: m, prefix: fmt.Sprint(n, "-")}, set: store.NewWholeSet()}
+	s.rows = s.set.View()
 	for _, move := range s.opening() {
 		s.play(move)
 	}
@@ -80,10 +83,11 @@ func (s *simulation) play(draw func() move) {
 	// A command must outlive any row being missing, as one is while somebody else keeps it locked.
 	_, _ = move.command.Decide(blinkered{s.rows, among(&s.dice, s.sku(), s.code(), s.member(), s.product())}, at)
 	changes, refusal := move.command.Decide(s.rows, at)
-	s.turns = append(s.turns, turn{move.command, at, changes, refusal})
+	s.played = append(s.played, played{move.command, at, changes, refusal})
 	s.Logf("at %d: %T: %v", s.now, move.command, refusal)
 	if order, ok := move.command.(purchase); ok {
-		s.checkQuote(order.quote.Quote(s.rows, at), changes, refusal)
+		quote, _ := order.quote.Quote(s.rows, at)
+		s.checkQuote(quote, changes, refusal)
 	}
 	s.compare("deciding alone changed something")
 
@@ -91,7 +95,7 @@ func (s *simulation) play(draw func() move) {
 	case refusal == nil && faults != nil:
 		s.Fatalf("accepted, and the model has %v", faults)
 	case refusal == nil:
-		s.rows.Apply(changes)
+		s.set.Apply(changes)
 	case !slices.Contains(faults, refusal.Code):
 		s.Fatalf("refused with %v, and the model has %v", refusal, faults)
 	}
@@ -100,7 +104,7 @@ func (s *simulation) play(draw func() move) {
 
 func (s *simulation) checkQuote(quote wire.Quote, changes *shop.Changes, refusal *shop.Refusal) {
 	if refusal != nil && (len(quote.Problems) == 0 || quote.Problems[0].Code != refusal.Code) ||
-		refusal == nil && (len(quote.Problems) > 0 || quote.Totals != changes.Order.Resource().Totals) {
+		refusal == nil && (len(quote.Problems) > 0 || quote.Totals != shop.ResultOf[*shop.Order](changes).Resource().Totals) {
 		s.Fatalf("the quote was %+v, and the order's refusal %v", quote, refusal)
 	}
 }
@@ -124,7 +128,6 @@ func (b blinkered) Product(id string) *shop.Product {
 }
 func (b blinkered) Coupon(id string) *shop.Coupon { return unless(id == b.hidden, b.View.Coupon(id)) }
 func (b blinkered) Wallet(id string) *shop.Wallet { return unless(id == b.hidden, b.View.Wallet(id)) }
-func (blinkered) Reload()                         {}
 
 func (s *simulation) compare(complaint string) {
 	same := func(what, which string, got []int64, want ...int64) {
@@ -176,9 +179,15 @@ func (s *simulation) unwind() {
 		s.play(func() move {
 			return move{shop.EndOrder{ID: shop.ID(o.id), Cause: wire.ByCancel}, func() faults { return s.end(o, wire.ByCancel) }}
 		})
+		var refunds []*shop.Refund
+		for _, p := range s.played {
+			if p.changes != nil {
+				refunds = slices.AppendSeq(refunds, shop.RowsOf[*shop.Refund](p.changes))
+			}
+		}
 		got := s.rows.Order(shop.ID(o.id)).Resource()
-		points := sum(s.rows.Refunds, func(r *shop.Refund) int64 { return only(int64(r.Order) == o.id, r.Points) })
-		money := sum(s.rows.Refunds, func(r *shop.Refund) int64 { return only(int64(r.Order) == o.id, r.Amount) })
+		points := sum(refunds, func(r *shop.Refund) int64 { return only(int64(r.Order) == o.id, r.Points) })
+		money := sum(refunds, func(r *shop.Refund) int64 { return only(int64(r.Order) == o.id, r.Amount) })
 		if paid := got.ConfirmedAt != nil; points != only(paid, got.Points) || money != only(paid, got.AmountDue) {
 			s.Fatalf("the refunds add up to %d points and %d, of %+v", points, money, got)
 		}
@@ -210,13 +219,14 @@ func TestRulesAgreeWithTheModel(t *testing.T) {
 			s.play(s.next)
 		}
 		s.unwind()
-		for _, turn := range s.turns {
-			if turn.refusal != nil {
-				delete(unseen, string(turn.refusal.Code))
+		for _, p := range s.played {
+			if p.refusal != nil {
+				delete(unseen, string(p.refusal.Code))
+				continue
 			}
-		}
-		for _, event := range s.rows.Events {
-			delete(unseen, string(event.Type))
+			for _, event := range p.changes.Events {
+				delete(unseen, string(event.Type))
+			}
 		}
 	})
 	if maps.DeleteFunc(unseen, func(_ string, wanted bool) bool { return !wanted }); len(unseen) > 0 {

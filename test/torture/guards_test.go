@@ -24,15 +24,15 @@ type removal struct {
 var removals = []removal{
 	{
 		name: "row locks", strategy: "batch", caughtBy: []check{inHistory, inAudit},
-		file: "internal/engine/strategy.go", guard: "Guard{Lock: true}", without: "Guard{}",
+		file: "internal/engine/strategy.go", guard: "Control{Lock: true}", without: "Control{}",
 	},
 	{
 		name: "version checks", strategy: "optimistic", caughtBy: []check{inHistory, inAudit},
-		file: "internal/engine/strategy.go", guard: "Guard{CheckVersions: true}", without: "Guard{}",
+		file: "internal/engine/strategy.go", guard: "Control{CheckVersions: true}", without: "Control{}",
 	},
 	{
 		name: "a lost commit is unknown", strategy: "batch", passes: 1, caughtBy: []check{inHistory, inFeed},
-		file: "internal/engine/lane.go", guard: "case err == nil:", without: "case err == nil, c.storing && errors.Is(err, db.ErrUnavailable):",
+		file: "internal/engine/worker.go", guard: "case err == nil:", without: "case err == nil, c.storing && errors.Is(err, db.ErrUnavailable):",
 	},
 	{
 		name: "a void spends its key", strategy: "batch", caughtBy: []check{inHistory},

@@ -14,6 +14,7 @@ import (
 	"github.com/stockade/stockade/internal/db/dbtest"
 	"github.com/stockade/stockade/internal/engine"
 	"github.com/stockade/stockade/internal/server/binary"
+	"github.com/stockade/stockade/internal/strategies"
 )
 
 var (
@@ -32,8 +33,8 @@ var shortRun = map[db.Engine][instanceCount]string{
 
 func TestTorture(t *testing.T) {
 	t.Parallel()
-	// This load is too light for streaks, so a round with an odd seed runs a build in which any batch begins one.
-	eager := buildChanged(t, "internal/engine/streak.go", "streakBatch = 32", "streakBatch = 1", "streakRest = time.Second", "streakRest = 20 * time.Millisecond")
+	// This load is too light for overlapping batches, so a round with an odd seed runs a build in which any batch overlaps the next.
+	eager := buildChanged(t, "internal/engine/overlap.go", "overlapBatch = 32", "overlapBatch = 1", "overlapRest = time.Second", "overlapRest = 20 * time.Millisecond")
 	for _, database := range dbtest.Engines {
 		t.Run(string(database), func(t *testing.T) {
 			t.Parallel()
@@ -66,7 +67,7 @@ func TestTorture(t *testing.T) {
 func lengthen(p plan) plan {
 	r := rand.New(rand.NewPCG(p.seed, 0))
 	for i := range p.strategies {
-		p.strategies[i] = engine.Strategies[r.IntN(len(engine.Strategies))].Name
+		p.strategies[i] = strategies.All[r.IntN(len(strategies.All))].Name
 	}
 	if p.seed%2 == 1 {
 		p.strategies[0] = engine.Batch.Name

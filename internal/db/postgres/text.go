@@ -3,6 +3,7 @@ package postgres
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/stockade/stockade/internal/db"
@@ -43,7 +44,13 @@ func render(s *db.Template) string {
 	case s.Lock == db.NoLock && s.Filter+s.OrderBy != "" && len(s.By) > 0:
 		// An array for a later column of an index may be left out of the search, and so the whole
 		// index be read. "offset 0" keeps this one search for each given row.
-		each := db.Join(s.By, " and ", func(i int, f db.Field) string { return fmt.Sprintf("%sgiven.c%d", f.Compare(), i) })
+		each := db.Join(s.By, " and ", func(i int, f db.Field) string {
+			// A plain = would take the field out of the order, which another index might then seem to serve.
+			if strings.HasPrefix(s.OrderBy, f.Name) {
+				return fmt.Sprintf("%s = any(array[given.c%d])", f.Name, i)
+			}
+			return fmt.Sprintf("%s = given.c%d", f.Name, i)
+		})
 		text = fmt.Sprintf("select found.* from %s, lateral (select %s from %s%s%s offset 0) found",
 			unnest(s.By), db.Names(s.Fields), s.Table, db.Where(each, s.Filter), s.FirstRows())
 	case len(s.By) > 1:

@@ -12,7 +12,7 @@ import (
 	"github.com/stockade/stockade/wire"
 )
 
-// crowd is enough orders in one batch for a streak.
+// crowd is enough orders in one batch for an overlap.
 const crowd = 40
 
 type outcomes map[wire.Code]int
@@ -41,16 +41,16 @@ func (in *instance) rushWith(order wire.OrderRequest, keys ...string) outcomes {
 	return got
 }
 
-func eachWithStreaks(t *testing.T, test func(t *testing.T, location string)) {
+func eachWithOverlaps(t *testing.T, test func(t *testing.T, location string)) {
 	for _, kind := range []db.Engine{db.SQLite, db.PostgreSQL} {
 		t.Run(string(kind), func(t *testing.T) { test(t, audited(t, kind)) })
 	}
 }
 
-// warmUp is enough batches for either lane to begin a streak, and to remember its rows.
+// warmUp is enough batches for either worker to begin an overlap, and to remember its rows.
 const warmUp = 4
 
-func TestAStreakYieldsToWhatAnotherInstanceWrote(t *testing.T) {
+func TestAnOverlapYieldsToWhatAnotherInstanceWrote(t *testing.T) {
 	t.Parallel()
 	for name, test := range map[string]struct {
 		units     int64
@@ -69,8 +69,8 @@ func TestAStreakYieldsToWhatAnotherInstanceWrote(t *testing.T) {
 			1, func(other *instance) { other.restock("tee", 3) },
 			outcomes{placed: 3, wire.OutOfStock: crowd - 3},
 		},
-		"it sold the last unit to a twin": {
-			warmUp*crowd + 1, func(other *instance) { other.rush("twin") },
+		"it sold the last unit to a concurrent repeat": {
+			warmUp*crowd + 1, func(other *instance) { other.rush("repeat") },
 			outcomes{replayed: 1, wire.OutOfStock: crowd - 1},
 		},
 		"a counter moved and its version did not": {
@@ -89,7 +89,7 @@ func TestAStreakYieldsToWhatAnotherInstanceWrote(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			eachWithStreaks(t, func(t *testing.T, location string) {
+			eachWithOverlaps(t, func(t *testing.T, location string) {
 				in, other := start(t, location, engine.Options{}), start(t, location, engine.Options{})
 				in.stock(test.units, "tee")
 				in.credit(1000)
@@ -97,7 +97,7 @@ func TestAStreakYieldsToWhatAnotherInstanceWrote(t *testing.T) {
 					in.rush()
 				}
 				test.meanwhile(other)
-				if got := in.rush("twin"); !maps.Equal(got, test.want) {
+				if got := in.rush("repeat"); !maps.Equal(got, test.want) {
 					t.Errorf("the answers are %v, want %v", got, test.want)
 				}
 			})
@@ -105,10 +105,10 @@ func TestAStreakYieldsToWhatAnotherInstanceWrote(t *testing.T) {
 	}
 }
 
-// The streak trusts versions and counters, so only a change that leaves them alone shows that rows are remembered.
-func TestAStreakDoesNotLoadItsRowsAgainAndALullEndsIt(t *testing.T) {
+// The overlap trusts versions and counters, so only a change that leaves them alone shows that rows are remembered.
+func TestAnOverlapDoesNotLoadItsRowsAgainAndALullEndsIt(t *testing.T) {
 	t.Parallel()
-	eachWithStreaks(t, func(t *testing.T, location string) {
+	eachWithOverlaps(t, func(t *testing.T, location string) {
 		in := start(t, location, engine.Options{})
 		in.stock(1_000_000, "tee")
 		in.credit(1_000_000)
@@ -132,17 +132,17 @@ func TestAStreakDoesNotLoadItsRowsAgainAndALullEndsIt(t *testing.T) {
 func (in *instance) overlap() (first, second outcomes) {
 	in.t.Helper()
 	committing, loaded := in.stopAt(engine.Committing, "first", 0), in.stopAt(engine.Loaded, "second", 0)
-	firstAnswers := later(func() outcomes { return in.rushWith(cart("tee"), "first", "twin") })
+	firstAnswers := later(func() outcomes { return in.rushWith(cart("tee"), "first", "repeat") })
 	receive(in.t, committing.reached)
-	secondAnswers := later(func() outcomes { return in.rushWith(cart("tee"), "second", "twin") })
+	secondAnswers := later(func() outcomes { return in.rushWith(cart("tee"), "second", "repeat") })
 	receive(in.t, loaded.reached)
 	loaded.resume()
 	committing.resume()
 	return receive(in.t, firstAnswers), receive(in.t, secondAnswers)
 }
 
-// startStreak uses SQLite, whose one lane begins its streak with the second crowd. The tee has that many units left.
-func startStreak(t *testing.T, units int64) (in, other *instance) {
+// startOverlap uses SQLite, whose one worker begins its overlap with the second crowd. The tee has that many units left.
+func startOverlap(t *testing.T, units int64) (in, other *instance) {
 	location := audited(t, db.SQLite)
 	in, other = start(t, location, engine.Options{}), start(t, location, engine.Options{})
 	in.stock(units+2*crowd, "tee")
@@ -151,9 +151,9 @@ func startStreak(t *testing.T, units int64) (in, other *instance) {
 	return in, other
 }
 
-func TestAStreakSeesTheKeysAndUnitsOfTheBatchThatIsStillCommitting(t *testing.T) {
+func TestAnOverlapSeesTheKeysAndUnitsOfTheBatchThatIsStillCommitting(t *testing.T) {
 	t.Parallel()
-	in, _ := startStreak(t, crowd)
+	in, _ := startOverlap(t, crowd)
 	first, second := in.overlap()
 	if first[placed] != crowd || !maps.Equal(second, outcomes{replayed: 1, wire.OutOfStock: crowd - 1}) {
 		t.Errorf("the answers are %v and %v", first, second)
@@ -166,7 +166,7 @@ func TestAStreakSeesTheKeysAndUnitsOfTheBatchThatIsStillCommitting(t *testing.T)
 // The other instance leaves the tee just as the first crowd would have, so the second's check of it passes.
 func TestABatchIsDecidedAgainIfTheOneItRestedOnFails(t *testing.T) {
 	t.Parallel()
-	in, other := startStreak(t, crowd)
+	in, other := startOverlap(t, crowd)
 	other.rushWith(cart("tee"))
 	first, second := in.overlap()
 	if want := (outcomes{wire.OutOfStock: crowd}); !maps.Equal(first, want) || !maps.Equal(second, want) {
@@ -175,16 +175,16 @@ func TestABatchIsDecidedAgainIfTheOneItRestedOnFails(t *testing.T) {
 }
 
 // A saga's last step must lock, because no version stands for the saga.
-func TestAJobThatNeedsLocksEndsAStreak(t *testing.T) {
+func TestAJobThatNeedsLocksEndsAnOverlap(t *testing.T) {
 	t.Parallel()
-	in, _ := startStreak(t, 1)
+	in, _ := startOverlap(t, 1)
 	in.exec("update skus set status = 'paused'")
 	if got := (answer{err: in.engine.DoWithLocks(t.Context(), request("key", cart("tee"))).Err}).code(); got != wire.NotForSale {
 		t.Errorf("the answer is %s, so the job did not load its row", got)
 	}
 }
 
-func TestAStreakKeepsLimits(t *testing.T) {
+func TestAnOverlapKeepsLimits(t *testing.T) {
 	t.Parallel()
 	const limit, crowds = 5*crowd + 3, 12
 	withCoupon := cart("tee")
@@ -198,7 +198,7 @@ func TestAStreakKeepsLimits(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			eachWithStreaks(t, func(t *testing.T, location string) {
+			eachWithOverlaps(t, func(t *testing.T, location string) {
 				in := start(t, location, engine.Options{})
 				in.stock(1000, "tee")
 				must(in.EditSKU(t.Context(), "tee", shop.Edit{}, test.sku))

@@ -8,8 +8,8 @@ import (
 	"github.com/stockade/stockade/wire"
 )
 
-// Receipt records what an idempotency key made. It commits with that effect, and never expires.
-type Receipt struct {
+// UsedKey records what an idempotency key made. It commits with that effect, and never expires.
+type UsedKey struct {
 	Key string
 	// Fingerprint is a hash of the route and the decoded body.
 	Fingerprint int64
@@ -36,13 +36,13 @@ func IdempotencyKey(text string) (string, error) {
 // unescaper undoes the two escapes of an RFC 8941 string.
 var unescaper = strings.NewReplacer(`\"`, `"`, `\\`, `\`)
 
-// Admit refuses a request that is not a repeat of the one that the receipt is for.
-func (r *Receipt) Admit(fingerprint int64) *Refusal {
+// Admit refuses a request that is not a repeat of the one that used the key.
+func (k *UsedKey) Admit(fingerprint int64) *Refusal {
 	switch {
-	case r.Made.Kind == KindVoid:
-		return wire.Problemf(wire.IdempotencyKeyVoided, "The key %q was voided, so it will never make anything. Use a new key.", r.Key)
-	case r.Fingerprint != fingerprint:
-		return wire.Problemf(wire.IdempotencyKeyReused, "The key %q was used for another request. Use a new key for each.", r.Key)
+	case k.Made.Kind == KindVoid:
+		return wire.Problemf(wire.IdempotencyKeyVoided, "The key %q was voided, so it will never make anything. Use a new key.", k.Key)
+	case k.Fingerprint != fingerprint:
+		return wire.Problemf(wire.IdempotencyKeyReused, "The key %q was used for another request. Use a new key for each.", k.Key)
 	}
 	return nil
 }

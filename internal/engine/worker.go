@@ -1,18 +1,21 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"math/rand/v2"
 	"slices"
 	"time"
 
 	"github.com/stockade/stockade/internal/db"
-	"github.com/stockade/stockade/internal/workset"
+	"github.com/stockade/stockade/internal/store"
 )
 
 const (
 	// reconnects bounds the tries on connections that broke while they were idle.
 	reconnects = 3
+	// attempts bounds the runs of a transaction that keeps losing races.
+	attempts   = 20
 	maxReloads = 20
 	maxBackoff = 20 * time.Millisecond
 	// lockAfter is how many races a transaction loses before it locks its rows. On a hot row somebody
@@ -20,69 +23,74 @@ const (
 	lockAfter = 10
 )
 
-// lane is how a goroutine runs its transactions.
-type lane struct {
-	guard    Guard
+// worker is how a goroutine runs its transactions.
+type worker struct {
+	control  Control
 	lockWait time.Duration
-	// aside marks the side lane, which has other duties and so never waits twice in a row.
+	// aside marks the parking area, which has other duties and so never waits twice in a row.
 	aside bool
 }
 
-func (e *Engine) runLane() {
-	l := lane{guard: e.Strategy.Guard, lockWait: db.SharedLockWait}
-	if l.guard.unordered {
-		l.lockWait = db.LockWait // PostgreSQL looks for a deadlock only after a second
-	}
+func (e *Engine) runWorker() {
+	w := worker{control: e.Strategy.Control, lockWait: cmp.Or(e.Strategy.Control.LockWait, db.SharedLockWait)}
 	for {
-		e.streaks.RLock()
+		e.overlaps.RLock()
 		jobs := e.queue.take(e.Strategy.BatchWeight)
-		e.settle(jobs, l)
-		due := len(jobs) >= streakBatch && e.streakIsDue()
-		e.streaks.RUnlock()
+		e.settle(jobs, w)
+		due := len(jobs) >= overlapBatch && e.overlapIsDue()
+		e.overlaps.RUnlock()
 		switch {
 		case len(jobs) == 0:
 			return
 		case due:
-			e.runStreak(l)
+			e.runOverlap(w)
 		}
 	}
 }
 
-// guardFor returns the guard of the jobs' next transaction.
-func (l lane) guardFor(jobs []*job, attempt int) Guard {
-	if i := slices.IndexFunc(jobs, (*job).hasOwnGuard); i >= 0 {
-		return *jobs[i].guard
+// controlFor returns the control of the jobs' next transaction.
+func (w worker) controlFor(jobs []*job, attempt int) Control {
+	if i := slices.IndexFunc(jobs, (*job).hasOwnControl); i >= 0 {
+		return *jobs[i].control
 	}
-	if l.guard.CheckVersions && attempt > lockAfter {
+	if w.control.CheckVersions && attempt > lockAfter {
 		return Locking
 	}
-	return l.guard
+	return w.control
 }
 
-// settle runs the cycle until every job is answered or has moved to the side lane.
-func (e *Engine) settle(jobs []*job, l lane) {
+// settle runs the cycle until every job is answered or has moved to the parking area.
+func (e *Engine) settle(jobs []*job, w worker) {
+	var earlier *store.Set
 	for attempt := 1; ; attempt++ {
-		if jobs = failOlder(jobs, longestWait, errWaitedLong); len(jobs) == 0 {
+		if jobs = failOlder(jobs, LongestWait, errWaitedLong); len(jobs) == 0 {
 			return
 		}
-		c, err := e.runCycle(jobs, l.guardFor(jobs, attempt), l.lockWait)
-		switch {
+		c := e.newCycle(jobs, w.controlFor(jobs, attempt))
+		c.load.Earlier = earlier
+		switch err := e.runCycle(c, w.lockWait); {
 		case err == nil:
-			e.answer(c, l)
+			e.answer(c, w)
 			return
 
+		case errors.Is(err, ErrNeedsLocks):
+			jobs[0].control = &Locking
+
 		case errors.Is(err, db.ErrConflict), errors.Is(err, db.ErrDeadlock):
-			if attempt >= e.Strategy.Attempts {
-				e.split(jobs, l, errContended)
+			if errors.Is(err, store.ErrLockOrder) {
+				earlier = c.set
+			}
+			if attempt >= attempts {
+				e.split(jobs, w, errContended)
 				return
 			}
 			time.Sleep(backoff(attempt))
 
 		case errors.Is(err, db.ErrLockTimeout):
-			e.side.probe(c.set)
+			e.parking.probe(c.set)
 			jobs = failOlder(jobs, db.LockWait, errLocked)
-			if c.storing || l.aside {
-				e.side.isolate(jobs)
+			if c.storing || w.aside {
+				e.parking.isolate(jobs)
 				return
 			}
 
@@ -93,7 +101,7 @@ func (e *Engine) settle(jobs []*job, l lane) {
 			}
 
 		default:
-			e.split(jobs, l, err)
+			e.split(jobs, w, err)
 			return
 		}
 		e.counters.retries.Add(1)
@@ -106,13 +114,13 @@ func (e *Engine) failUnavailable(jobs []*job, err error) {
 }
 
 // split halves the jobs until the one that causes the error is alone, so that it does not fail its neighbours.
-func (e *Engine) split(jobs []*job, l lane, err error) {
+func (e *Engine) split(jobs []*job, w worker, err error) {
 	if len(jobs) == 1 {
 		fail(jobs, err)
 		return
 	}
-	e.settle(jobs[:len(jobs)/2], l)
-	e.settle(jobs[len(jobs)/2:], l)
+	e.settle(jobs[:len(jobs)/2], w)
+	e.settle(jobs[len(jobs)/2:], w)
 }
 
 // backoff is random, so that the losers of a race do not meet again. The first retry goes at once.
@@ -124,14 +132,18 @@ func backoff(attempt int) time.Duration {
 }
 
 // answer tells a committed cycle's decisions, and sees to the jobs that it could not decide.
-func (e *Engine) answer(c *cycle, l lane) {
+func (e *Engine) answer(c *Cycle, w worker) {
 	var again, blocked []*job
 	untried := 0
+	// Jobs that could not be decided may be waiting for the same long work, and so wait with it.
+	unfinished := slices.ContainsFunc(c.decisions, decision.isUnfinished)
 	for i, j := range c.jobs {
 		switch d := c.decisions[i]; {
-		case d.verdict == workset.Complete:
+		case d.isUnfinished(), unfinished && d.missing == store.Unloaded:
+			again = append(again, j)
+		case d.missing == store.Nothing:
 			j.finish(d.Result)
-		case d.verdict == workset.Blocked:
+		case d.missing == store.Blocked:
 			blocked = append(blocked, j)
 		case d.behind:
 			again, untried = append(again, j), untried+1
@@ -142,9 +154,13 @@ func (e *Engine) answer(c *cycle, l lane) {
 			again = append(again, j)
 		}
 	}
-	e.side.park(blocked, c.stuck)
+	e.parking.park(blocked, c.load.Stuck)
+	if unfinished {
+		e.queue.resume(again)
+		return
+	}
 	// As many as fitted this time will probably fit the next, and so may those that were not tried.
 	for chunk := range slices.Chunk(again, max(1, len(c.jobs)-len(again), untried/2)) {
-		e.settle(chunk, l)
+		e.settle(chunk, w)
 	}
 }

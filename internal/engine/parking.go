@@ -11,17 +11,16 @@ import (
 	"github.com/stockade/stockade/internal/background"
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/store"
-	"github.com/stockade/stockade/internal/workset"
 )
 
-// sideTick is how often the side lane looks at its rows, and how long it waits for a lock.
-const sideTick = 25 * time.Millisecond
+// parkingTick is how often the parking area looks at its rows, and how long it waits for a lock.
+const parkingTick = 25 * time.Millisecond
 
-// sideLane keeps the jobs that somebody else's lock holds up, so that the others go on. Jobs wait
+// parking keeps the jobs that somebody else's lock holds up, so that the others go on. Jobs wait
 // here without a connection, for at most db.LockWait.
-type sideLane struct {
+type parking struct {
 	engine *Engine
-	// stuck is the rows that every lane leaves alone. probing makes its writers take turns.
+	// stuck is the rows that every worker leaves alone. probing makes its writers take turns.
 	stuck   atomic.Pointer[store.Stuck]
 	probing sync.Mutex
 
@@ -38,62 +37,62 @@ type waiting struct {
 }
 
 // park keeps jobs until the list of stuck rows is no longer the one that blocked them.
-func (s *sideLane) park(jobs []*job, stuck *store.Stuck) {
+func (p *parking) park(jobs []*job, stuck *store.Stuck) {
 	if len(jobs) == 0 {
 		return
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	p.mu.Lock()
+	defer p.mu.Unlock()
 	weight := weigh(jobs)
-	if jobs[0].impatient || s.weight > 0 && s.weight+weight > s.engine.QueueSize {
+	if jobs[0].impatient || p.weight > 0 && p.weight+weight > p.engine.QueueSize {
 		fail(jobs, errLocked)
 		return
 	}
-	s.waiting, s.weight = append(s.waiting, waiting{jobs, stuck}), s.weight+weight
+	p.waiting, p.weight = append(p.waiting, waiting{jobs, stuck}), p.weight+weight
 }
 
 // isolate has each half of the jobs tried alone, until only those that are held up remain.
-func (s *sideLane) isolate(jobs []*job) {
-	s.park(jobs[:len(jobs)/2], nil)
-	s.park(jobs[len(jobs)/2:], nil)
+func (p *parking) isolate(jobs []*job) {
+	p.park(jobs[:len(jobs)/2], nil)
+	p.park(jobs[len(jobs)/2:], nil)
 }
 
 // probe renews the list of stuck rows, looking also at the rows of a transaction that timed out.
-func (s *sideLane) probe(suspects *workset.Set) {
-	s.probing.Lock()
-	defer s.probing.Unlock()
+func (p *parking) probe(suspects *store.Set) {
+	p.probing.Lock()
+	defer p.probing.Unlock()
 	var found *store.Stuck
-	err := s.engine.db.Batch(context.Background(), db.BatchOptions{LockWait: sideTick}, func(batch db.Batch) (err error) {
-		found, err = store.Probe(batch, s.stuck.Load(), suspects)
+	err := p.engine.db.Batch(context.Background(), db.BatchOptions{LockWait: parkingTick}, func(batch db.Batch) (err error) {
+		found, err = store.Probe(batch, p.stuck.Load(), suspects)
 		return err
 	})
 	// After any other error the list is dropped, and the jobs meet that error themselves.
 	if !errors.Is(err, db.ErrLockTimeout) {
-		s.stuck.Store(found)
+		p.stuck.Store(found)
 	}
 }
 
-func (s *sideLane) run(ctx context.Context) {
-	l := lane{guard: s.engine.Strategy.Guard, lockWait: sideTick, aside: true}
-	for busy := false; busy || background.Pause(ctx, sideTick); {
-		if s.stuck.Load() != nil {
-			s.probe(nil)
+func (p *parking) run(ctx context.Context) {
+	w := worker{control: p.engine.Strategy.Control, lockWait: parkingTick, aside: true}
+	for busy := false; busy || background.Pause(ctx, parkingTick); {
+		if p.stuck.Load() != nil {
+			p.probe(nil)
 		}
-		suspects := s.review()
+		suspects := p.review()
 		if busy = suspects != nil; busy {
-			s.engine.settle(suspects, l)
+			p.engine.settle(suspects, w)
 		}
 	}
 }
 
 // review fails the jobs that have waited too long, puts back those whose row may be free, and returns
 // the next group to try alone.
-func (s *sideLane) review() (suspects []*job) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+func (p *parking) review() (suspects []*job) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
 	var freed []*job
-	stuck, all := s.stuck.Load(), s.waiting
-	s.waiting, s.weight = nil, 0
+	stuck, all := p.stuck.Load(), p.waiting
+	p.waiting, p.weight = nil, 0
 	for _, w := range all {
 		w.jobs = failOlder(w.jobs, db.LockWait, errLocked)
 		switch {
@@ -103,12 +102,12 @@ func (s *sideLane) review() (suspects []*job) {
 		case w.stuck == nil && suspects == nil:
 			suspects = w.jobs
 		default:
-			s.waiting, s.weight = append(s.waiting, w), s.weight+weigh(w.jobs)
+			p.waiting, p.weight = append(p.waiting, w), p.weight+weigh(w.jobs)
 		}
 	}
 	if freed != nil {
 		slices.SortStableFunc(freed, func(a, b *job) int { return a.arrived.Compare(b.arrived) })
-		s.engine.queue.putBack(freed)
+		p.engine.queue.putBack(freed)
 	}
 	return suspects
 }
