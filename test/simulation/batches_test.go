@@ -32,7 +32,7 @@ func describe(r engine.Result) string {
 	told := []any{r.Err, r.Repeat}
 	if c := r.Changes; c != nil {
 		// A saga's version starts again once its row has been removed.
-		rows := slices.DeleteFunc(slices.Clone(c.Rows), func(row shop.Row) bool {
+		rows := slices.DeleteFunc(append([]shop.Row{}, c.Rows...), func(row shop.Row) bool {
 			_, isSaga := row.(*shop.Saga)
 			return isSaga
 		})
