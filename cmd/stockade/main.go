@@ -34,6 +34,7 @@ type commands struct {
 	Import  importCommand  `cmd:"" help:"Read a catalog or opening balances from CSV."`
 	Export  exportCommand  `cmd:"" help:"Write the catalog, orders, refunds or point entries as CSV."`
 	Backup  backupCommand  `cmd:"" help:"Copy a SQLite database to a new file, also while orders flow."`
+	Migrate migrateCommand `cmd:"" help:"Bring the database's schema up to date, as serve would."`
 	Keys    keysCommand    `cmd:"" help:"Create, list and revoke API keys."`
 	Version versionCommand `cmd:"" help:"Print the version."`
 

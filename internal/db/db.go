@@ -1,4 +1,4 @@
-// Package db runs transactions on a database, migrates it, and hides how its engine differs from the
+// Package db runs transactions on a database, and hides how its engine differs from the
 // others. Each engine has a package that implements Dialect, and package connect picks one.
 //
 // The cycle sends set-wise Statements, which a dialect renders. Everything else shares plain SQL,
@@ -47,9 +47,12 @@ const (
 type Options struct {
 	// Connections bounds the pool. SQLite has that many readers, and one writer.
 	Connections int
-	// MustExist refuses a database that has no schema or an older one, instead of migrating it.
-	// It also accepts a replica.
+	// MustExist refuses a database that has no schema, instead of creating it. It also accepts a replica.
 	MustExist bool
+	// Migrate brings an older schema up to date, instead of refusing it.
+	Migrate bool
+	// LargeWrites lets a transaction write more than fits in memory, as a migration may. Commits are then slower.
+	LargeWrites bool
 	// Bare connects without looking at the schema or creating it, for work on the server itself.
 	Bare bool
 	// DurableStorage accepts a PostgreSQL server with fsync off, whose storage keeps every write by itself.
@@ -58,6 +61,9 @@ type Options struct {
 
 // DB is an open database.
 type DB struct {
+	// Created says that the database had no tables until it was opened.
+	Created bool
+
 	dialect          Dialect
 	traits           Traits
 	readers, writers *sql.DB
@@ -68,18 +74,12 @@ type DB struct {
 	stopWatching func()
 }
 
-// New takes over an engine's connections, and brings the schema up to date. If it fails, it closes them.
-func New(ctx context.Context, dialect Dialect, pools Pools, opts Options) (*DB, error) {
+// New takes over an engine's connections.
+func New(dialect Dialect, pools Pools, opts Options) *DB {
 	d := &DB{dialect: dialect, traits: dialect.Traits(), readers: pools.Readers, writers: pools.Writers}
 	d.readSlots = semaphore.NewWeighted(int64(max(1, opts.Connections/2)))
 	d.writeSlots = semaphore.NewWeighted(int64(max(1, d.Writers()/4)))
-	if opts.Bare {
-		return d, nil
-	}
-	if err := d.migrate(ctx, opts.MustExist); err != nil {
-		return nil, errors.Join(err, d.Close())
-	}
-	return d, nil
+	return d
 }
 
 // Watch polls with check until the database is closed. It is for an engine's package, which may call it once.
@@ -157,7 +157,7 @@ func (d *DB) withConn(ctx context.Context, pool *sql.DB, slots *semaphore.Weight
 		return fmt.Errorf("%w: %w", cmp.Or(d.dialect.Classify(err), ErrUnavailable), err)
 	}
 	defer conn.Close()
-	err = do(conn)
+	err = d.blameFence(ctx, conn, do(conn))
 	if err = d.explain(cmp.Or(d.dialect.Review(conn), err)); errors.Is(err, ErrReadOnly) {
 		_ = conn.Raw(func(any) error { return driver.ErrBadConn }) // which is how a pool is told to drop it
 	}

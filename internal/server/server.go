@@ -93,7 +93,7 @@ func Start(ctx context.Context, config Config) (_ *Server, err error) {
 		return nil, fmt.Errorf("%w; choose another address with --listen", err)
 	}
 	s := &Server{URL: "http://" + listener.Addr().String(), memory: budget.NewPool(requestBytes)}
-	if s.DB, err = connect.Open(ctx, config.DB, db.Options{Connections: config.Connections, DurableStorage: config.DurableStorage}); err != nil {
+	if s.DB, err = connect.Open(ctx, config.DB, db.Options{Migrate: true, Connections: config.Connections, DurableStorage: config.DurableStorage}); err != nil {
 		return nil, errors.Join(fmt.Errorf("opening the database: %w", err), listener.Close())
 	}
 	s.life, s.endLife = context.WithCancel(context.Background())

@@ -162,7 +162,7 @@ func currencyIsSetOnce(t *testing.T, location string) {
 func newerSchema(t *testing.T, location string) {
 	instance, c := serve(t, server.Config{DB: location})
 	c.Stock("old", 5, `{"price": 100}`)
-	execute(t, instance.DB, "update stockade set schema_version = schema_version + 1")
+	execute(t, instance.DB, "update stockade set schema_version = schema_version + 1, oldest_writer = oldest_writer + 1")
 	wantNoWrites(t, instance.DB, func() {
 		c.Buy("m", "old", 1).Refused(503, "unavailable")
 		c.Do("PUT /v1/skus/new", `{"price": 100}`).Refused(503, "unavailable")

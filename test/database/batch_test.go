@@ -161,7 +161,7 @@ func TestANewerSchemaIsNeverWritten(t *testing.T) {
 		d := dbtest.Open(t, location)
 		must(t, d.Ready(t.Context()))
 		migrate := func(q db.Querier) error {
-			_, err := q.Exec("update stockade set schema_version = schema_version + 1")
+			_, err := q.Exec("update stockade set schema_version = schema_version + 1, oldest_writer = oldest_writer + 1")
 			return err
 		}
 		must(t, d.Write(t.Context(), migrate))

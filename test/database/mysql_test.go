@@ -13,44 +13,10 @@ import (
 	"testing"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/db/connect"
 	"github.com/stockade/stockade/internal/db/dbtest"
-	"github.com/stockade/stockade/internal/db/mysql"
 )
-
-func TestMySQLFinishesAMigrationThatCrashed(t *testing.T) {
-	t.Parallel()
-	statements, err := db.Migration(1)
-	must(t, err)
-	for i := range statements {
-		statements[i] = mysql.Schema().Render(statements[i])
-	}
-	const describe = `select count(*) from information_schema.statistics where table_schema = database()`
-	want := value(t, dbtest.Open(t, dbtest.New(t, db.MySQL)), describe)
-	// The last case runs every statement for the second time.
-	for _, done := range []int{1, len(statements) / 2, len(statements)} {
-		location := dbtest.New(t, db.MySQL)
-		crashed := open(t, location, db.Options{Bare: true})
-		exec(t, crashed, statements[:done]...)
-		var starting errgroup.Group
-		for range 3 {
-			starting.Go(func() error {
-				d, err := connect.Open(t.Context(), location, db.Options{})
-				if err == nil {
-					t.Cleanup(func() { d.Close() })
-				}
-				return err
-			})
-		}
-		must(t, starting.Wait())
-		if got := value(t, open(t, location, db.Options{MustExist: true}), describe); got != want {
-			t.Errorf("after a crash at step %d there are %s indexed columns, want %s", done, got, want)
-		}
-	}
-}
 
 func TestMySQLCutsNoValueAndNeedsInnoDB(t *testing.T) {
 	t.Parallel()
@@ -109,7 +75,7 @@ func TestAMySQLServerOfItsOwn(t *testing.T) {
 
 	t.Run("TLS", func(t *testing.T) {
 		must(t, server.Exec("create user shop@'127.0.0.1' identified by 'p@ss/w:rd' require ssl"))
-		must(t, server.Exec("grant select, insert, update, delete, create, alter, index on shop.* to shop@'127.0.0.1'"))
+		must(t, server.Exec("grant select, insert, update, delete, create, alter, drop, index on shop.* to shop@'127.0.0.1'"))
 		base, _, _ := strings.Cut(strings.Replace(server.URL, "root", "shop:p%40ss%2Fw%3Ard", 1), "?")
 		byName := strings.Replace(base, "127.0.0.1", "localhost", 1)
 		for _, location := range []string{

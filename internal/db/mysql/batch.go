@@ -73,7 +73,7 @@ func (b *batch) flush() error {
 func (b *batch) queue(statements []db.Statement) error {
 	if !b.open {
 		b.open = true
-		b.text.add(setWaits(b.lockWait, db.FrozenAfter), ";start transaction;")
+		b.text.add(setWaits(b.lockWait, db.FrozenAfter), ";start transaction;select ", db.FenceCheck, " into @unfenced;")
 	}
 	firstInsert := slices.IndexFunc(statements, func(s db.Statement) bool { return s.Verb == db.Insert })
 	for i := range statements {

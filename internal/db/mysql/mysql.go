@@ -26,7 +26,7 @@ const (
 type dialect struct{}
 
 // Open connects to the server of a mysql:// URL.
-func Open(ctx context.Context, location string, opts db.Options) (*db.DB, error) {
+func Open(location string, opts db.Options) (*db.DB, error) {
 	config, err := parseURL(location)
 	if err != nil {
 		return nil, err
@@ -45,7 +45,7 @@ func Open(ctx context.Context, location string, opts db.Options) (*db.DB, error)
 	}
 	pool := sql.OpenDB(checkingConnector{Connector: connector, allowReadOnly: opts.MustExist})
 	pool.SetConnMaxIdleTime(idleFor)
-	return db.New(ctx, dialect{}, db.OnePool(pool, opts), opts)
+	return db.New(dialect{}, db.OnePool(pool, opts), opts), nil
 }
 
 // Traits does not call a version check cheap, because the commit must wait a round trip for its result.

@@ -1,6 +1,7 @@
 package mysql
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -21,55 +22,57 @@ var (
 	)
 )
 
-const (
-	tableOptions = "engine = InnoDB row_format = dynamic"
-	fromTables   = "from information_schema.tables where table_schema = database()"
-)
+const tableOptions = "engine = InnoDB row_format = dynamic"
 
-func (dialect) Schema() db.SchemaDialect { return Schema() }
-
-// Schema is how migrations run on this engine.
-func Schema() db.SchemaDialect {
+// Schema has locks that belong to the session, as DDL ends a transaction. A statement that outlives
+// its client then keeps the next migration out until it has ended.
+func (dialect) Schema() db.SchemaDialect {
 	return db.SchemaDialect{
-		Exists: "select count(*) " + fromTables + " and table_name = 'stockade'",
-		Lock:   []string{"do get_lock(left(concat('stockade ', database()), 64), 31536000)"},
+		Tables: "select table_name, engine = 'InnoDB' from information_schema.tables where table_schema = database()",
 		Render: func(statement string) string {
 			return columnTypes.Replace(indexCondition.ReplaceAllString(statement, "$1"))
 		},
-		AlreadyDone: func(err error) bool {
-			failure, ok := errors.AsType[*mysql.MySQLError](err)
-			return ok && slices.Contains([]uint16{1050, 1060, 1061, 1062}, failure.Number) // the table, column, index or row exists
+		Mismatch: func(err error) bool { return isError(err, noSuchTable, noSuchColumn, tooManyRows) },
+		Lock:     lockSchema,
+		Unlock:   "do release_all_locks()",
+		// Unlike LOCK TABLES, this needs no privilege but those that renaming a table needs anyway.
+		Drain: func(table string) string {
+			return fmt.Sprintf("rename table %[1]s to %[1]s_drained, %[1]s_drained to %[1]s", table)
 		},
-		Inspect: inspect,
-		Finish: func(q db.Querier) error {
-			_, err := q.Exec("do release_all_locks()")
-			return err
-		},
+		Definition: definition,
 	}
 }
 
-// inspect refuses tables without transactions, and another program's tables, which a migration
-// would take for its own earlier work.
-func inspect(q db.Querier) error {
-	ours, err := db.TableNames()
-	if err != nil {
-		return err
+const (
+	noSuchColumn = 1054
+	noSuchTable  = 1146
+	tooManyRows  = 1242
+)
+
+func isError(err error, numbers ...uint16) bool {
+	failure, ok := errors.AsType[*mysql.MySQLError](err)
+	return ok && slices.Contains(numbers, failure.Number)
+}
+
+func lockSchema(q db.Querier) error {
+	locked, err := q.Int("select get_lock(left(concat('stockade ', database()), 64), ?)", db.LockWait.Seconds())
+	if err != nil || locked == 0 {
+		return cmp.Or(err, db.ErrLockTimeout)
 	}
-	var found string
+	_, err = q.Exec(setWaits(db.SchemaLockWait, db.FrozenAfter))
+	return err
+}
+
+// nextNumber changes with every insert.
+var nextNumber = regexp.MustCompile(` AUTO_INCREMENT=\d+`)
+
+func definition(q db.Querier, table string) (text string, err error) {
 	err = q.Each(func(row db.Row) error {
-		if !slices.Contains(ours, row.Text(0)) {
-			return nil
-		}
-		if found = row.Text(0); row.Text(1) != "InnoDB" {
-			return fmt.Errorf("the table %s is not an InnoDB table, so it has no transactions", found)
-		}
+		text = nextNumber.ReplaceAllString(row.Text(1), "")
 		return nil
-	}, "select table_name, engine "+fromTables)
-	if err != nil || found == "" {
-		return err
+	}, "show create table "+table)
+	if isError(err, noSuchTable) {
+		return "", nil
 	}
-	if begun, err := q.Int(Schema().Exists); err != nil || begun > 0 {
-		return err
-	}
-	return fmt.Errorf("the table %s is not Stockade's, whose tables need a database of their own", found)
+	return text, err
 }

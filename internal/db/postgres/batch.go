@@ -8,7 +8,7 @@ import (
 	"github.com/stockade/stockade/internal/db"
 )
 
-var batchSetup = "select " + hasStandby + ", " + syncsToDisk + ", " + writeSettings + planSettings
+var batchSetup = "select " + hasStandby + ", " + syncsToDisk + ", " + writeSettings + planSettings + ", " + db.FenceCheck
 
 // batch pipelines each group of statements, with their values as arrays.
 type batch struct {

@@ -48,11 +48,11 @@ func Open(ctx context.Context, url string, opts db.Options) (*db.DB, error) {
 		config.DefaultQueryExecMode = pgx.QueryExecModeExec
 	}
 	p.prepares = config.DefaultQueryExecMode == pgx.QueryExecModeCacheStatement
-	d, err := db.New(ctx, p, db.OnePool(stdlib.OpenDB(*config), opts), opts)
-	if err == nil && !opts.MustExist && !opts.Bare {
+	d := db.New(p, db.OnePool(stdlib.OpenDB(*config), opts), opts)
+	if !opts.MustExist && !opts.Bare {
 		d.Watch(watchEvery, endFrozen)
 	}
-	return d, err
+	return d, nil
 }
 
 // inspect refuses a server that cannot hold a shop, and reports whether a pooler stands before it.

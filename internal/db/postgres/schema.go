@@ -1,8 +1,14 @@
 package postgres
 
 import (
+	"context"
+	"database/sql"
+	"errors"
 	"regexp"
+	"slices"
 	"strings"
+
+	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/stockade/stockade/internal/db"
 )
@@ -28,11 +34,43 @@ func dropConstantColumn(statement string) string {
 func (*dialect) Schema() db.SchemaDialect {
 	return db.SchemaDialect{
 		// A catalog query sees a table that another instance has just committed; to_regclass may not.
-		Exists: "select count(*) from pg_tables where schemaname = any(current_schemas(false)) and tablename = 'stockade'",
-		Lock:   []string{"set local lock_timeout = 0", "select pg_advisory_xact_lock(hashtext('stockade ' || current_schema()))"},
-		Render: func(statement string) string { return columnTypes.Replace(dropConstantColumn(statement)) },
-		Finish: compressQuickly,
+		Tables: "select tablename, 1 from pg_tables where schemaname = any(current_schemas(false))",
+		Render: func(statement string) string {
+			return columnTypes.Replace(dropConstantColumn(db.WithoutIndexTable(statement)))
+		},
+		Mismatch: func(err error) bool {
+			failure, ok := errors.AsType[*pgconn.PgError](err)
+			// undefined_table, undefined_column, cardinality_violation
+			return ok && slices.Contains([]string{"42P01", "42703", "21000"}, failure.Code)
+		},
+		Lock:       lockSchema,
+		Drain:      func(table string) string { return "lock table " + table + " in access exclusive mode" },
+		BuildIndex: buildIndex,
+		Tune:       compressQuickly,
 	}
+}
+
+// lockSchema takes a lock that ends with the transaction, so that it also works behind a pooler.
+func lockSchema(q db.Querier) error {
+	_, err := q.Exec("select pg_advisory_xact_lock(hashtext('stockade ' || current_schema()))")
+	if err == nil {
+		_, err = q.Exec("select set_config('lock_timeout', ?, true), set_config('statement_timeout', '0', true)", milliseconds(db.SchemaLockWait))
+	}
+	return err
+}
+
+// buildIndex works outside any transaction, as it must, while q's keeps other migrations out. It first
+// drops what an interrupted build has left.
+func buildIndex(ctx context.Context, q db.Querier, pool *sql.DB, name, statement string) error {
+	// This also closes q's last query, for whose snapshot the build would wait.
+	if _, err := q.Exec("set local idle_in_transaction_session_timeout = 0"); err != nil {
+		return err
+	}
+	if _, err := pool.ExecContext(ctx, "drop index concurrently if exists "+name); err != nil {
+		return err
+	}
+	_, err := pool.ExecContext(ctx, strings.Replace(statement, " index ", " index concurrently ", 1))
+	return err
 }
 
 // compressQuickly has the packed columns use LZ4 where the server has it. The default method is several times slower.

@@ -70,7 +70,7 @@ func (s *dialect) copyTo(ctx context.Context, readers *sql.DB, to string) error 
 	defer tx.Rollback() //nolint:errcheck // it only reads
 	// This read fixes the snapshot. Outside a transaction every commit would restart the copy.
 	var found int
-	if err := tx.QueryRowContext(ctx, s.Schema().Exists).Scan(&found); err != nil || found == 0 {
+	if err := tx.QueryRowContext(ctx, "select count(*) from sqlite_schema where type = 'table' and name = 'stockade'").Scan(&found); err != nil || found == 0 {
 		return cmp.Or(err, db.ErrNoSchema)
 	}
 	if err := copyPages(ctx, conn, to); err != nil {
@@ -124,4 +124,12 @@ func publish(from, to string) error {
 		return folder.Close()
 	}
 	return nil
+}
+
+// nameFile adds to an error what SQLite leaves out.
+func (s *dialect) nameFile(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s: %w", s.identity.given, err)
 }

@@ -44,13 +44,12 @@ type storage struct {
 var systemStorage = storage{vfs: "os", writerVFS: registerGathering("os"), checkpointFrom: 16_000}
 
 // Open opens the file, which it creates unless it must exist.
-func Open(ctx context.Context, path string, opts db.Options) (*db.DB, error) {
+func Open(path string, opts db.Options) (*db.DB, error) {
 	s, pools, err := systemStorage.open(path, opts)
 	if err != nil {
 		return nil, err
 	}
-	d, err := db.New(ctx, s, pools, opts)
-	return d, s.nameFile(err)
+	return db.New(s, pools, opts), nil
 }
 
 func (on storage) open(path string, opts db.Options) (s *dialect, p db.Pools, err error) {
@@ -64,6 +63,9 @@ func (on storage) open(path string, opts db.Options) (s *dialect, p db.Pools, er
 	}
 	uri := f.uri() + "&vfs="
 	s.checkpoints = checkpoints{uri: uri + on.vfs, from: on.checkpointFrom, identity: s.identity}
+	if s.writerPragmas = writerPragmas; opts.LargeWrites {
+		on.writerVFS, s.writerPragmas = on.vfs, writerPragmas+"; pragma cache_spill = on"
+	}
 	if p.Writers, err = driver.Open(uri+on.writerVFS, s.connectWriter, s.disconnectWriter); err != nil {
 		return nil, p, err
 	}
@@ -76,14 +78,6 @@ func (on storage) open(path string, opts db.Options) (s *dialect, p db.Pools, er
 	return s, p, nil
 }
 
-// nameFile adds to an error of opening what SQLite leaves out.
-func (s *dialect) nameFile(err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("%s: %w", s.identity.given, err)
-}
-
 func (s *dialect) connectReader(raw *sqlite3.Conn) error {
 	return s.connect(&connection{Conn: raw}, func() error { return raw.Exec(readerPragmas + "; " + openLog) })
 }
@@ -94,7 +88,7 @@ func (s *dialect) connectWriter(raw *sqlite3.Conn) error {
 	}
 	conn := &connection{Conn: raw, writes: true}
 	return s.connect(conn, func() error {
-		if err := raw.Exec(writerPragmas); err != nil {
+		if err := raw.Exec(s.writerPragmas); err != nil {
 			return err
 		}
 		raw.WALHook(func(_ *sqlite3.Conn, schema string, logPages int) error {

@@ -16,11 +16,12 @@ import (
 // dialect has one writer, so a transaction that may write locks the whole database.
 type dialect struct {
 	db.StandardDeleter
-	identity    *identity
-	waiting     waitingFile
-	checkpoints checkpoints
-	mu          sync.Mutex
-	conns       map[*sqlite3.Conn]*connection
+	identity      *identity
+	waiting       waitingFile
+	checkpoints   checkpoints
+	writerPragmas string
+	mu            sync.Mutex
+	conns         map[*sqlite3.Conn]*connection
 }
 
 func (*dialect) Traits() db.Traits {
@@ -96,7 +97,9 @@ func (s *dialect) Batch(_ context.Context, pooled *sql.Conn, opts db.BatchOption
 		} else {
 			s.waiting.giveWay()
 			err = conn.Exec("begin immediate")
-			s.waiting.withdraw()
+			if s.waiting.withdraw(); err == nil {
+				err = conn.Send(checkFence)
+			}
 		}
 		if err != nil {
 			return err

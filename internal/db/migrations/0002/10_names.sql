@@ -1,5 +1,25 @@
+-- The release of schema 1 reads receipts and tallies before it reads the schema's version. With empty
+-- tables under those names it gets that far, and answers 503. They refuse every row, so a batch that it
+-- had already decided cannot commit. Every other batch fails on one of the renamings below.
 alter table receipts rename to idempotency_keys;
+create table receipts (
+  idempotency_key $NAME primary key,
+  fingerprint     $INT not null,
+  kind            $NAME not null,
+  made            $ID not null,
+  constraint schema_1_has_no_keys check (fingerprint <> fingerprint)
+) $BY_KEY;
+
 alter table tallies rename to claim_counts;
+create table tallies (
+  coupon    $ID not null,
+  member_id $ID not null,
+  claims    $INT not null,
+  version   $INT not null,
+  primary key (coupon, member_id),
+  constraint schema_1_has_no_claims check (claims <> claims)
+) $BY_KEY;
+
 alter table passes rename to browser_tokens;
 
 -- A segment is one transaction's entries in the history of one SKU or wallet. In skus and wallets,

@@ -1,0 +1,1 @@
+drop index claims_unused on claims;
