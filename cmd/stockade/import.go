@@ -29,20 +29,21 @@ type importCommand struct {
 	Currency    string            `placeholder:"CODE" help:"The ISO 4217 currency of the prices. It is set once for the database."`
 	Encoding    string            `placeholder:"NAME" help:"For a file that is not UTF-8 and has no byte order mark, such as cp1252 or cp949."`
 	Decimal     string            `enum:",point,comma" default:"" placeholder:"point|comma" help:"The decimal mark, for a file whose numbers leave it open."`
-	Column      map[string]string `placeholder:"FIELD=HEADER" help:"The file's own name for a column, such as sku=Artikelnummer. Repeat it for each."`
+	Column      map[string]string `placeholder:"FIELD=HEADER" help:"The file's own name for a column, such as sku=Artikelnummer. Repeat it for each. With no header, as in status=, the file has no such column."`
 
 	Catalog importCatalogCommand `cmd:"" help:"Import a plain sheet, or an export of Shopify, WooCommerce or Stockade."`
 	Points  importPointsCommand  `cmd:"" help:"Credit opening balances, once for each member."`
 }
 
 type importCatalogCommand struct {
-	File  string          `arg:"" help:"A CSV file, or - for standard input."`
-	Stock sheet.StockMode `enum:",set,add,skip" default:"" placeholder:"set|add|skip" help:"What to do where the file's stock differs from a live count. Without it, the import stops."`
-	Label string          `help:"A name for what --stock add adds, such as a delivery's number. A SKU gets it once. Without it, the same counts are added only once."`
+	File            string          `arg:"" help:"A CSV file, or - for standard input."`
+	Stock           sheet.StockMode `enum:",set,add,skip" default:"" placeholder:"set|add|skip" help:"What to do where the file's stock differs from a live count. Without it, the import stops."`
+	SplitSharedSKUs bool            `name:"split-shared-skus" help:"Where several variants have one SKU, import each under a SKU of its own."`
+	Label           string          `help:"A name for what --stock add adds, such as a delivery's number. A SKU gets it once. Without it, the same counts are added only once."`
 }
 
 func (c *importCatalogCommand) Run(ctx context.Context, flags *importCommand) error {
-	return flags.run(ctx, c.File, sheet.Options{Stock: c.Stock, Label: c.Label}, sheet.ImportCatalog)
+	return flags.run(ctx, c.File, sheet.Options{Stock: c.Stock, Label: c.Label, SplitSharedSKUs: c.SplitSharedSKUs}, sheet.ImportCatalog)
 }
 
 type importPointsCommand struct {

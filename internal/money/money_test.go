@@ -50,6 +50,8 @@ func TestRead(t *testing.T) {
 		{text: "−3", want: -3},
 		{text: "3.0", want: 3},
 		{text: "1,200", want: 1200},
+		{text: "12.500", want: 12500},
+		{code: "KRW", text: "₩12.500", want: 12500},
 		{text: "9007199254740991", want: wire.MaxAmount},
 
 		{code: "EUR", text: "1.234", fails: "thousands separator"},
@@ -62,6 +64,7 @@ func TestRead(t *testing.T) {
 		{code: "EUR", text: "1,2,3", fails: "not a number"},
 		{code: "EUR", text: "12 50", fails: "not a number"},
 		{code: "EUR", text: "5%", fails: "not a number"},
+		{text: "12.500", mark: money.Point, fails: "whole number"},
 		{text: "2,3", fails: "whole number"},
 		{text: "1E+3", fails: "not a number"},
 		{text: "3-5", fails: "not a number"},

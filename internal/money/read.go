@@ -57,6 +57,8 @@ func (c Currency) Read(text string, mark Mark) (minor int64, shown Mark, err err
 		mark = shown
 	case mark == NoMark && c.Digits == 0 && strings.Contains(number, ","):
 		mark = Point // 12,000 of something that has no decimals
+	case mark == NoMark && c.Digits == 0 && !strings.HasSuffix(number, ".000"):
+		mark = Comma // 12.500 is whole only as thousands, while 12.000 may be twelve
 	case mark == NoMark:
 		return 0, NoMark, ErrAmbiguous
 	}

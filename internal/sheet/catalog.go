@@ -45,8 +45,12 @@ func ImportCatalog(ctx context.Context, e *engine.Engine, file io.Reader, opts O
 		return nil, err
 	}
 	c := &catalogRun{run: run{e, t}, renames: map[string]Remark{}}
-	c.items = eachSKUOnce(catalogReaders[t.layout](t), t.report)
+	c.items = catalogReaders[t.layout](t)
 	c.text = nil
+	if err := c.splitSharedSKUs(ctx); err != nil {
+		return nil, err
+	}
+	c.items = eachSKUOnce(c.items, t.report)
 	if opts.Stock == AddStock && opts.Label == "" {
 		c.digest = digestOfCounts(c.items)
 	}
@@ -74,18 +78,20 @@ func digestOfCounts(items []*item) string {
 
 func checkCatalogHeader(t *table) error {
 	switch {
-	case t.opts.Currency.Code == "" && slices.ContainsFunc([]field{fieldPrice, fieldRegularPrice, fieldSalePrice}, t.has):
+	case t.opts.Currency.Code == "" && t.hasAny(fieldPrice, fieldRegularPrice, fieldSalePrice):
 		return errors.New("the file has prices, and the database has no currency yet. Name it once, such as --currency EUR")
 	case t.has(fieldPrice) && t.has(fieldPriceMinor):
 		return errors.New("the file has both price and price_minor: remove one")
+	case t.layout == shopifyInventory && !t.hasAny(fieldStock, fieldLocation):
+		return errors.New("this Shopify inventory file has its counts under the names of locations. Name one with --column stock=HEADER, or export it with all states to add them up")
 	case t.layout == shopifyInventory && !t.has(fieldStock):
 		return errors.New("this Shopify inventory file has no Available column, and On hand includes units that are already sold. Export it with all states")
-	case t.layout == shopifyProducts && !slices.ContainsFunc([]field{fieldPrice, fieldStock, fieldStatus, fieldTracker}, t.has):
+	case t.layout == shopifyProducts && !t.hasAny(fieldPrice, fieldStock, fieldStatus, fieldPublished, fieldTracker):
 		return errors.New("this Shopify file has no column of prices or stock. If its counts are under a location's name, name that with --column stock=HEADER, or export it with all states")
 	case len(t.columns) == 1:
 		return fmt.Errorf("only the SKU column is one that Stockade knows, and not %.200q. Name the others with --column FIELD=HEADER", t.report.Ignored)
 	}
-	return nil
+	return t.checkIgnoredColumns()
 }
 
 func (c *Counts) count(s step, changes *shop.Changes) {

@@ -5,6 +5,14 @@ import (
 	"github.com/stockade/stockade/internal/store"
 )
 
+// countOf is blank for a SKU that has never had a count, which a 0 would give it.
+func countOf(s *shop.SKU) string {
+	if !s.EverCounted() {
+		return ""
+	}
+	return integer(s.Available)
+}
+
 func exportCatalog(e *exporter) error {
 	type sku = *shop.SKU
 	return each(e, store.SKUs, writer(e,
@@ -13,7 +21,7 @@ func exportCatalog(e *exporter) error {
 		text("product", func(s sku) string { return s.Product }),
 		amount(e, "price", func(s sku) int64 { return s.Price }),
 		currencyCode[sku](e),
-		number("stock", func(s sku) int64 { return s.Available }),
+		column[sku]{"stock", countOf},
 		text("status", func(s sku) string { return string(s.Status) }),
 		flag("unlimited", func(s sku) bool { return s.Unlimited }),
 		flag("discountable", func(s sku) bool { return s.Discountable }),
@@ -28,7 +36,7 @@ func exportCatalog(e *exporter) error {
 		moment("limit_since", func(s sku) shop.Time { return s.Limit.Since }),
 		number("held", func(s sku) int64 { return s.Held }),
 		number("sold", func(s sku) int64 { return s.Sold + s.SoldUnlimited }),
-		number("stock_seen", func(s sku) int64 { return s.Available }),
+		column[sku]{"stock_seen", countOf},
 		text("exported_as", func(s sku) string { return stampOf(s.Version, fieldsOf(s)) }),
 	), "order by sku")
 }

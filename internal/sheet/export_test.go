@@ -64,3 +64,17 @@ func TestTheBooksOfAPeriod(t *testing.T) {
 		check("points", sheet.ExportOptions{Period: query.Period{From: placed, To: refunded}}, "kind order", "order|"+order.ID)
 	})
 }
+
+func TestANeverCountedSKUStaysSoThroughAnExport(t *testing.T) {
+	from, to := newShop(t, "EUR"), newShop(t, "EUR")
+	from.catalog("sku,price,stock\nnever,1,\nzero,1,0\n", sheet.Options{})
+	export := from.export("catalog", sheet.ExportOptions{})
+	for _, f := range []*fixture{from, to} {
+		f.catalog(export, sheet.Options{})
+		f.refuses("sku,stock\nzero,5\n", sheet.Options{}, "--stock set")
+	}
+	from.catalog(edited(export, "never", "stock", "5"), sheet.Options{})
+	to.catalog("sku,stock\nnever,5\n", sheet.Options{})
+	from.has("never||100|5", "zero||100|0")
+	to.has(from.skus()...)
+}

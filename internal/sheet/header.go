@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -14,8 +15,9 @@ type header struct {
 	Place
 	layout    *layout
 	separator rune
-	names     []string
-	columns   map[field]int
+	// names are as the file spells them, and simple has each one simplified.
+	names, simple []string
+	columns       map[field]int
 	// clash is set if two columns mean the same.
 	clash error
 }
@@ -28,6 +30,10 @@ func findHeader(text []byte, layouts []*layout, opts Options) (*header, error) {
 	if err := checkMapping(layouts, opts.Columns); err != nil {
 		return nil, err
 	}
+	meanings := map[*layout]map[string]field{}
+	for _, l := range layouts {
+		meanings[l] = l.meanings(opts)
+	}
 	var best *header
 	var widest []string
 	for _, separator := range separators {
@@ -36,7 +42,7 @@ func findHeader(text []byte, layouts []*layout, opts Options) (*header, error) {
 			if len(r.cells) > len(widest) {
 				widest = slices.Clone(r.cells)
 			}
-			if h := matchHeader(r, layouts, opts); h != nil && (best == nil || len(h.columns) > len(best.columns)) {
+			if h := matchHeader(r, layouts, meanings, opts); h != nil && (best == nil || len(h.columns) > len(best.columns)) {
 				best, h.separator = h, separator
 			}
 			if seen++; seen == titleRows {
@@ -72,16 +78,15 @@ func describeMapping(mapping map[string]string) string {
 
 // matchHeader returns the row as the header of the layout that fits it and knows the most columns, or nil.
 // Of equals, the first wins.
-func matchHeader(r record, layouts []*layout, opts Options) (best *header) {
+func matchHeader(r record, layouts []*layout, meanings map[*layout]map[string]field, opts Options) (best *header) {
 	simple := make([]string, len(r.cells))
 	for i, cell := range r.cells {
 		simple[i] = simplify(cell)
 	}
 	for _, l := range layouts {
-		h := &header{Place: r.Place, layout: l, names: slices.Clone(r.cells), columns: map[field]int{}}
-		meanings := l.meanings(opts)
+		h := &header{Place: r.Place, layout: l, names: slices.Clone(r.cells), simple: simple, columns: map[field]int{}}
 		for i, name := range simple {
-			f, known := meanings[name]
+			f, known := meanings[l][name]
 			if earlier, taken := h.columns[f]; taken {
 				h.clash = cmp.Or(h.clash, fmt.Errorf("%s: columns %d (%q) and %d (%q) both look like %s. Remove one, or choose with --column %[6]s=HEADER",
 					r.Place, earlier+1, r.cells[earlier], i+1, r.cells[i], f))
@@ -90,10 +95,10 @@ func matchHeader(r record, layouts []*layout, opts Options) (best *header) {
 			}
 		}
 		mapped := true
-		for name := range opts.Columns {
-			mapped = mapped && h.has(field(name))
+		for name, column := range opts.Columns {
+			mapped = mapped && (column == "" || h.has(field(name)))
 		}
-		if mapped && l.fits(h.has) && (best == nil || len(h.columns) > len(best.columns)) {
+		if mapped && l.fits(h) && (best == nil || len(h.columns) > len(best.columns)) {
 			best = h
 		}
 	}
@@ -105,11 +110,21 @@ func (h *header) has(f field) bool {
 	return found
 }
 
-// ignored returns the names of the columns that mean nothing here.
-func (h *header) ignored() []string {
-	names := slices.Clone(h.names)
-	for _, i := range h.columns {
-		names[i] = ""
+func (h *header) hasAny(fields ...field) bool { return slices.ContainsFunc(fields, h.has) }
+
+// hasName reports whether a column has one of the names, whatever it means in this layout.
+func (h *header) hasName(names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return slices.Contains(h.simple, simplify(name)) })
+}
+
+// ignored yields the columns that mean nothing here, by index and name.
+func (h *header) ignored() iter.Seq2[int, string] {
+	known := slices.Collect(maps.Values(h.columns))
+	return func(yield func(int, string) bool) {
+		for i, name := range h.names {
+			if name != "" && !slices.Contains(known, i) && !yield(i, name) {
+				return
+			}
+		}
 	}
-	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
 }

@@ -12,6 +12,8 @@ import (
 type item struct {
 	Place
 	sku string
+	// variant is what the source knows the row by apart from its SKU, if anything.
+	variant string
 	values
 	// bad says that the row has been reported.
 	bad bool
@@ -23,6 +25,12 @@ type values struct {
 	productName string
 	// untracked makes a new SKU unlimited, and leaves an existing one as it is: a blank must not let it oversell.
 	untracked bool
+	// soldOut says that the source has none left, though it gives no count.
+	soldOut bool
+	// backorders says that the source sells on when its count runs out.
+	backorders bool
+	// statusUnknown pauses a new SKU, and leaves an existing one as it is.
+	statusUnknown bool
 	// seen and exported are what Stockade's own export saw.
 	seen     wire.Optional[int64]
 	exported stamp
@@ -61,6 +69,7 @@ func eachSKUOnce(items []*item, report *Report) []*item {
 				report.reject(earlier.Place, differs, it.sku, it.Place)
 			}
 			clashing[it.sku] = true
+			report.sharesSKUs = report.sharesSKUs || it.variant != earlier.variant
 		default:
 			report.note(it.Place, "a row that repeats an earlier one was counted once", strconv.Quote(it.sku))
 			it.bad = true

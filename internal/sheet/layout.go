@@ -23,6 +23,7 @@ const (
 	fieldCurrency       field = "currency"
 	fieldStock          field = "stock"
 	fieldStatus         field = "status"
+	fieldPublished      field = "published"
 	fieldUnlimited      field = "unlimited"
 	fieldDiscountable   field = "discountable"
 	fieldSaleStartsAt   field = "sale_starts_at"
@@ -32,17 +33,18 @@ const (
 	fieldStockSeen      field = "stock_seen"
 	fieldExported       field = "exported_as"
 
-	fieldHandle   field = "handle"
-	fieldOption1  field = "option1"
-	fieldOption2  field = "option2"
-	fieldOption3  field = "option3"
-	fieldTracker  field = "tracker"
-	fieldLocation field = "location"
+	fieldHandle     field = "handle"
+	fieldOption1    field = "option1"
+	fieldOption2    field = "option2"
+	fieldOption3    field = "option3"
+	fieldTracker    field = "tracker"
+	fieldLocation   field = "location"
+	fieldBackorders field = "backorders"
 
 	fieldID             field = "id"
 	fieldType           field = "type"
 	fieldParent         field = "parent"
-	fieldPublished      field = "published"
+	fieldVisibility     field = "visibility"
 	fieldInStock        field = "in_stock"
 	fieldRegularPrice   field = "regular_price"
 	fieldSalePrice      field = "sale_price"
@@ -58,8 +60,8 @@ type layout struct {
 	name string
 	// headers lists the names that each field goes by.
 	headers map[field][]string
-	// fits reports whether a file with these fields has this layout.
-	fits func(has func(field) bool) bool
+	// fits reports whether a file with this header has this layout.
+	fits func(*header) bool
 }
 
 func (l *layout) knows(f field) bool {
@@ -67,7 +69,7 @@ func (l *layout) knows(f field) bool {
 	return known
 }
 
-// meanings maps simplified headers to fields. A field that the user has mapped goes by that name alone.
+// meanings maps simplified headers to fields. A field that the user has mapped goes by that name alone, or by none if it is blank.
 func (l *layout) meanings(opts Options) map[string]field {
 	meanings := map[string]field{}
 	for f, names := range l.headers {
@@ -82,7 +84,7 @@ func (l *layout) meanings(opts Options) map[string]field {
 		}
 	}
 	for name, column := range opts.Columns {
-		if l.knows(field(name)) {
+		if l.knows(field(name)) && column != "" {
 			meanings[simplify(column)] = field(name)
 		}
 	}

@@ -101,7 +101,7 @@ func TestAVariationOfACountedProductIsNotUnlimited(t *testing.T) {
 func TestAFileWithoutPricesSaysWhatToDo(t *testing.T) {
 	f := newShop(t, "EUR")
 	f.refuses("sku,Preis,stock\nA,5,3\n", sheet.Options{}, "--column price=")
-	f.refuses("ID,Type,UGS,Tarif régulier,Parent\n1,simple,A,5,\n", sheet.Options{}, "--column regular_price=")
+	f.refuses("ID,Type,SKU,Cena,Parent\n1,simple,A,5,\n", sheet.Options{}, "--column regular_price=")
 	f.refuses("Handle,SKU,Location,Available\ncap,A,Shop,1\n", sheet.Options{}, "products first")
 }
 

@@ -17,12 +17,14 @@ const (
 type Options struct {
 	Currency money.Currency
 	Encoding string
-	// Columns maps fields to the file's own headers.
+	// Columns maps fields to the file's own headers. A blank header says that the file has no such column.
 	Columns map[string]string
 	Mark    money.Mark
 
 	DryRun, SkipBadRows bool
-	Stock               StockMode
+	// SplitSharedSKUs gives a SKU of its own to each variant that shares one in the file.
+	SplitSharedSKUs bool
+	Stock           StockMode
 	// Label names an addition, which each SKU gets once. Without one, the file's counts name it.
 	Label string
 	// Total, if set, is what a points file must add up to.

@@ -17,12 +17,13 @@ var plainLayout = &layout{
 		fieldStock:   {"stock", "available", "quantity", "qty", "inventory", "stock quantity"},
 
 		fieldPriceMinor: {"price_minor"}, fieldCurrency: {"currency"}, fieldStatus: {"status"},
+		fieldPublished: {"published", "active", "enabled"},
 		fieldUnlimited: {"unlimited"}, fieldDiscountable: {"discountable"},
 		fieldSaleStartsAt: {"sale_starts_at"}, fieldSaleEndsAt: {"sale_ends_at"},
 		fieldLimitPerMember: {"limit_per_member"}, fieldLimitSince: {"limit_since"},
 		fieldStockSeen: {"stock_seen"}, fieldExported: {"exported_as"},
 	},
-	fits: func(has func(field) bool) bool { return has(fieldSKU) },
+	fits: func(h *header) bool { return h.has(fieldSKU) && !isShopifyInventory(h) },
 }
 
 // readPlain reads a sheet with one row a SKU, which Stockade's own export is too.
@@ -30,7 +31,7 @@ func readPlain(t *table) (items []*item) {
 	for r := range t.rows() {
 		v := values{stock: r.stock(), seen: r.whole(fieldStockSeen), exported: r.stamp()}
 		v.fields = wire.SKUFields{
-			Price: cmp.Or(r.price(fieldPrice), r.whole(fieldPriceMinor)), Name: r.optionalText(fieldName), Status: r.status(fieldStatus),
+			Price: cmp.Or(r.price(fieldPrice), r.whole(fieldPriceMinor)), Name: r.optionalText(fieldName), Status: leastOnSale(r.status(fieldStatus), r.status(fieldPublished)),
 			Unlimited: r.flag(fieldUnlimited), Discountable: r.flag(fieldDiscountable),
 			SaleStartsAt: r.instant(fieldSaleStartsAt), SaleEndsAt: r.instant(fieldSaleEndsAt),
 			LimitPerMember: r.whole(fieldLimitPerMember), LimitSince: r.instant(fieldLimitSince),

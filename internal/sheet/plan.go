@@ -1,7 +1,6 @@
 package sheet
 
 import (
-	"slices"
 	"strconv"
 
 	"github.com/stockade/stockade/internal/shop"
@@ -15,6 +14,9 @@ type step struct {
 	key     string
 	edits   bool
 }
+
+const backordersNote = "the source takes backorders, but here the SKU stops selling at 0. " +
+	"To sell on, add the units that you will promise with a stock adjustment, or make the SKU unlimited"
 
 func (c *catalogRun) needs(v view, i int) {
 	it := c.items[i]
@@ -63,6 +65,13 @@ func (c *catalogRun) plan(v view, at shop.Env, i int) {
 	if !ok {
 		return
 	}
+	if it.backorders && (sku == nil || !sku.Unlimited || fields.Unlimited.Sent) {
+		c.report.note(it.Place, backordersNote, strconv.Quote(it.sku))
+	}
+	// "Out of stock" contradicts a live count, and is too little to be a SKU's first one.
+	if it.soldOut && sku != nil && sku.Available > 0 {
+		it.stock = wire.Set[int64](0)
+	}
 	stock, ok := c.planStock(it, sku)
 	if !ok {
 		return
@@ -94,15 +103,11 @@ func (c *catalogRun) plan(v view, at shop.Env, i int) {
 func (c *catalogRun) planTerms(it *item, sku *shop.SKU) (fields wire.SKUFields, ok bool) {
 	fields = it.fields
 	switch {
-	case sku == nil && !fields.Price.Sent:
-		c.report.reject(it.Place, "the SKU %q is new, and has no price%s", it.sku, c.priceAdvice())
-		return fields, false
-	case sku == nil && it.untracked:
-		fields.Unlimited = wire.Set(true)
-		c.report.note(it.Place, "a new SKU whose stock the file does not track was made unlimited", strconv.Quote(it.sku))
+	case sku == nil:
+		return c.planNewSKU(it)
 	case it.untracked && !sku.Unlimited:
 		c.report.note(it.Place, "a SKU whose stock the file does not track is counted here, and stays so until you make it unlimited", strconv.Quote(it.sku))
-	case sku != nil && it.exported != (stamp{}):
+	case it.exported != (stamp{}):
 		var clash field
 		if fields, clash = it.exported.edits(c.header, &it.fields, sku); clash != "" {
 			c.report.reject(it.Place, "the %s of %q was edited here, and has also changed in the shop since the export. Export again", clash, it.sku)
@@ -112,10 +117,29 @@ func (c *catalogRun) planTerms(it *item, sku *shop.SKU) (fields wire.SKUFields, 
 	return fields, true
 }
 
+func (c *catalogRun) planNewSKU(it *item) (fields wire.SKUFields, ok bool) {
+	fields = it.fields
+	switch {
+	case !fields.Price.Sent:
+		c.report.reject(it.Place, "the SKU %q is new, and has no price%s", it.sku, c.priceAdvice())
+		return fields, false
+	case it.untracked:
+		fields.Unlimited = wire.Set(true)
+		c.report.note(it.Place, "a new SKU whose stock the file does not track was made unlimited", strconv.Quote(it.sku))
+	case !it.stock.Sent && !it.soldOut && !fields.Unlimited.Value:
+		c.report.note(it.Place, "a new SKU has no count in the file, and cannot be sold until it gets one", strconv.Quote(it.sku))
+	}
+	if it.statusUnknown {
+		fields.Status = wire.Set(wire.Paused)
+		c.report.note(it.Place, "a new variant was paused, because the row with its product's title and status is not in the file", strconv.Quote(it.sku))
+	}
+	return fields, true
+}
+
 // priceAdvice says what to do about a file without a column of prices, where no row can be mended.
 func (t *table) priceAdvice() string {
 	switch {
-	case slices.ContainsFunc([]field{fieldPrice, fieldPriceMinor, fieldRegularPrice}, t.has):
+	case t.hasAny(fieldPrice, fieldPriceMinor, fieldRegularPrice):
 		return ""
 	case t.layout == shopifyInventory:
 		return ". Import the products first"

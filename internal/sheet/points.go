@@ -18,7 +18,7 @@ var pointsLayout = &layout{
 		fieldMember: {"member", "member id", "customer", "customer id", "user id"},
 		fieldPoints: {"points", "balance", "points balance", "opening balance"},
 	},
-	fits: func(has func(field) bool) bool { return has(fieldMember) && has(fieldPoints) },
+	fits: func(h *header) bool { return h.has(fieldMember) && h.has(fieldPoints) },
 }
 
 // opening is one member's opening balance.

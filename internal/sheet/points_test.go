@@ -37,3 +37,13 @@ func TestOpeningBalances(t *testing.T) {
 		balances(1000, 50)
 	})
 }
+
+func TestPointsAreWholeSoAPointSeparatesThousands(t *testing.T) {
+	f := newShop(t, "")
+	for file, total := range map[string]int64{"a,12.500\n": 12500, "a,12.500\nb,3.000\nc,7\n": 15507, "a,3.000\n": 0, "a,12.500\nb,3.00\n": 3} {
+		report := must(sheet.ImportPoints(t.Context(), f.engine, strings.NewReader("member,points\n"+file), sheet.Options{DryRun: true}))
+		if report.FileTotal != total || report.Stopped != (total < 12500) {
+			t.Errorf("%q adds up to %d: %s", file, report.FileTotal, report.Faults())
+		}
+	}
+}

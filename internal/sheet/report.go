@@ -22,6 +22,8 @@ type Report struct {
 	// Failures are the rows that passed the checks and were then refused, as the shop changed meanwhile.
 	Failures []Remark
 	Counts
+	// sharesSKUs says that some of the problems are variants with the same SKU.
+	sharesSKUs bool
 }
 
 // Counts is what changed.

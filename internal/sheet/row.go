@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 
@@ -71,8 +70,9 @@ func (r *row) optionalText(f field) wire.Optional[string] {
 var damaged = regexp.MustCompile(`^(\d([.,]\d+)?[Ee]\+\d+|#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!))$`)
 
 // identifier returns "" for a blank cell.
-func (r *row) identifier(f field) string {
-	text := r.text(f)
+func (r *row) identifier(f field) string { return r.asIdentifier(f, r.text(f)) }
+
+func (r *row) asIdentifier(f field, text string) string {
 	if text == "" {
 		return ""
 	}
@@ -91,7 +91,11 @@ func (r *row) number(f field, unit money.Currency) wire.Optional[int64] {
 	if text == "" {
 		return wire.Optional[int64]{}
 	}
-	n, _, err := unit.Read(text, r.decimalMark)
+	mark := r.decimalMark
+	if mark == money.NoMark && unit.Digits == 0 && r.pointsGroup {
+		mark = money.Comma
+	}
+	n, _, err := unit.Read(text, mark)
 	// Other cells' decimals are too little to take 12,000 for 12 of something that has none.
 	if plain, _, _ := unit.Read(text, r.opts.Mark); unit.Digits == 0 && err == nil && plain != 0 && plain != n {
 		err = money.ErrAmbiguous
@@ -115,38 +119,6 @@ func (r *row) price(f field) wire.Optional[int64] {
 		r.fail(f, "is below zero")
 	}
 	return price
-}
-
-var (
-	yeses = []string{"true", "yes", "y", "1", "wahr", "vrai", "verdadero"} // spreadsheets translate TRUE
-	noes  = []string{"false", "no", "n", "0", "falsch", "faux", "falso"}
-)
-
-func (r *row) flag(f field) wire.Optional[bool] {
-	word := strings.ToLower(r.cell(f))
-	if word == "" {
-		return wire.Optional[bool]{}
-	}
-	if !slices.Contains(yeses, word) && !slices.Contains(noes, word) {
-		r.fail(f, "must be true or false")
-	}
-	return wire.Set(slices.Contains(yeses, word))
-}
-
-var statuses = map[string]wire.Status{
-	"active": wire.Active, "unlisted": wire.Active, "paused": wire.Paused, "draft": wire.Paused, "archived": wire.Archived,
-}
-
-func (r *row) status(f field) wire.Optional[wire.Status] {
-	word := strings.ToLower(r.cell(f))
-	if word == "" {
-		return wire.Optional[wire.Status]{}
-	}
-	status, known := statuses[word]
-	if !known {
-		r.fail(f, "must be active, paused or archived")
-	}
-	return wire.Set(status)
 }
 
 // instant takes no time without an offset: a drop that opens hours off is worse than an error.

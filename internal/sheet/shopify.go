@@ -2,8 +2,6 @@ package sheet
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"strconv"
 	"strings"
 
@@ -13,14 +11,17 @@ import (
 var shopifyProducts = &layout{
 	name: "Shopify products",
 	headers: map[field][]string{
-		fieldHandle: {"Handle", "URL handle"}, fieldName: {"Title"}, fieldStatus: {"Status"},
+		fieldHandle: {"Handle", "URL handle"}, fieldName: {"Title"},
+		fieldStatus: {"Status"}, fieldPublished: {"Published", "Published on online store"},
 		fieldOption1: {"Option1 Value"}, fieldOption2: {"Option2 Value"}, fieldOption3: {"Option3 Value"},
 		fieldSKU: {"Variant SKU", "SKU"}, fieldPrice: {"Variant Price", "Price"},
-		fieldTracker: {"Variant Inventory Tracker", "Inventory tracker"},
-		fieldStock:   {"Variant Inventory Qty", "Inventory quantity"},
+		fieldTracker:    {"Variant Inventory Tracker", "Inventory tracker"},
+		fieldStock:      {"Variant Inventory Qty", "Inventory quantity"},
+		fieldBackorders: {"Variant Inventory Policy", "Inventory policy", "Continue selling when out of stock"},
 	},
-	fits: func(has func(field) bool) bool {
-		return has(fieldHandle) && (has(fieldPrice) || has(fieldStock) || has(fieldOption1))
+	fits: func(h *header) bool {
+		return h.has(fieldHandle) && !isShopifyInventory(h) &&
+			(h.hasAny(fieldPrice, fieldStock, fieldOption1) || h.hasName("Variant SKU"))
 	},
 }
 
@@ -32,8 +33,18 @@ var shopifyInventory = &layout{
 		fieldOption1: {"Option1 Value"}, fieldOption2: {"Option2 Value"}, fieldOption3: {"Option3 Value"},
 		fieldStock: {"Available", "Available (not editable)"},
 	},
-	fits: func(has func(field) bool) bool { return has(fieldHandle) && has(fieldLocation) },
+	fits: func(h *header) bool { return h.has(fieldHandle) && (h.has(fieldLocation) || isShopifyInventory(h)) },
 }
+
+// isShopifyInventory tells an inventory file, which may have a column for each location, from a file of products.
+// Both have handles and titles, and reading the first as the second would rename its SKUs.
+func isShopifyInventory(h *header) bool {
+	return h.hasName("Handle") && h.hasName("SKU") && h.hasName("Location", "HS Code", "COO", "Option1 Value") &&
+		!h.hasAny(fieldPrice, fieldPriceMinor, fieldStatus, fieldPublished, fieldTracker) && !h.hasName("Inventory quantity", "Variant Inventory Qty")
+}
+
+// handle returns the row's product. Shopify's handles may be longer than an identifier.
+func (r *row) handle() string { return r.asIdentifier(fieldHandle, shortened(r.text(fieldHandle))) }
 
 // options returns a variant's option values. A product without variants has a placeholder.
 func (r *row) options() (options []string) {
@@ -50,17 +61,11 @@ func (r *row) variantSKU(handle string, options []string) string {
 	if sku := r.identifier(fieldSKU); sku != "" || handle == "" {
 		return sku
 	}
-	sku := strings.Join(append([]string{handle}, options...), "-")
-	if runes := []rune(sku); len(runes) > wire.MaxIdentifierChars {
-		sum := sha256.Sum256([]byte(sku))
-		sku = string(runes[:wire.MaxIdentifierChars-9]) + "-" + hex.EncodeToString(sum[:4])
-	}
-	return r.madeSKU(sku)
+	return r.madeSKU(shortened(strings.Join(append([]string{handle}, options...), "-")))
 }
 
-func (r *row) madeSKU(sku string) string {
-	r.report.note(r.Place, "a blank SKU was given a made one", strconv.Quote(sku))
-	return sku
+func variantOf(handle string, options []string) string {
+	return strings.Join(append([]string{handle}, options...), "\n")
 }
 
 func readShopifyProducts(t *table) (items []*item) {
@@ -72,9 +77,14 @@ func readShopifyProducts(t *table) (items []*item) {
 	}
 	products := map[string]product{}
 	for r := range t.rows() {
-		handle, options := r.identifier(fieldHandle), r.options()
+		handle, options := r.handle(), r.options()
 		p := products[handle]
-		p.title, p.status = cmp.Or(p.title, r.text(fieldName)), cmp.Or(p.status, r.status(fieldStatus))
+		p.title = cmp.Or(p.title, r.text(fieldName))
+		status, published := r.status(fieldStatus), r.status(fieldPublished)
+		p.status = leastOnSale(p.status, status, published)
+		if status.Value == wire.Active && published.Value == wire.Paused {
+			r.report.note(r.Place, "an active product that is not published was paused", strconv.Quote(handle))
+		}
 		if r.bad {
 			p.bad = &r.Place
 		}
@@ -91,13 +101,16 @@ func readShopifyProducts(t *table) (items []*item) {
 			v.fields.Unlimited = wire.Set(false)
 		}
 		if v.untracked = t.has(fieldTracker) && r.cell(fieldTracker) == ""; !v.untracked {
-			v.stock = r.stock()
+			v.stock, v.backorders = r.stock(), r.allowsBackorders()
 		}
-		items = append(items, r.item(r.variantSKU(handle, options), v))
+		it := r.item(r.variantSKU(handle, options), v)
+		it.variant = variantOf(handle, options)
+		items = append(items, it)
 	}
 	for _, it := range items {
 		p, options := products[it.fields.Product.Value], it.fields.Name.Value
 		it.productName, it.fields.Status, it.fields.Name = p.title, p.status, wire.Optional[string]{}
+		it.statusUnknown = p.title == "" && !p.status.Sent && t.has(fieldName) && t.hasAny(fieldStatus, fieldPublished)
 		switch {
 		case p.bad != nil && !it.bad:
 			it.bad = true
@@ -125,7 +138,7 @@ func readShopifyInventory(t *table) (items []*item) {
 	indexes, shelves := map[variant]int{}, map[shelf]count{}
 	malformed := map[string]*Place{} // by handle and by SKU, as either may be out of its column
 	for r := range t.rows() {
-		handle, options := r.identifier(fieldHandle), r.options()
+		handle, options := r.handle(), r.options()
 		sku, stock := r.variantSKU(handle, options), r.stock()
 		if r.malformed {
 			malformed[handle], malformed[sku] = &r.Place, &r.Place
@@ -144,6 +157,7 @@ func readShopifyInventory(t *table) (items []*item) {
 		if !known {
 			i, indexes[at.variant] = len(items), len(items)
 			items = append(items, r.item(sku, values{}))
+			items[i].variant = variantOf(handle, options)
 		}
 		// A count without one of its locations would be wrong, so one bad row spoils the SKU.
 		items[i].bad = items[i].bad || r.bad

@@ -57,6 +57,9 @@ func (r *Report) Faults() string {
 	list(&b, plural(r.BadRows(), "bad row"), r.Problems, len(r.Problems))
 	list(&b, plural(len(r.Differences), "SKU")+" with a live count that differs from the file", r.Differences, shownOfEach)
 	list(&b, plural(len(r.Failures), "row")+" not imported, because the shop changed after the check", r.Failures, len(r.Failures))
+	if r.sharesSKUs {
+		b.WriteString("Several variants share a SKU. With --split-shared-skus, each is imported under a SKU of its own, which stays the same in later imports.\n")
+	}
 	if !r.Stopped {
 		return b.String()
 	}

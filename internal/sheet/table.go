@@ -19,6 +19,8 @@ type table struct {
 	report *Report
 	// decimalMark is the one that the user named, or that the file's own numbers prove.
 	decimalMark money.Mark
+	// pointsGroup says that a whole number such as 12.500 has shown a point to separate thousands.
+	pointsGroup bool
 	// named is how many columns there are up to the last that has a name. width is how many cells a row may
 	// have, and usual how many it has with the file's trailing separators.
 	named, width, usual int
@@ -38,13 +40,35 @@ func openTable(file io.Reader, layouts []*layout, opts Options) (*table, error) 
 	if err != nil {
 		return nil, err
 	}
-	t := &table{header: h, text: text, opts: opts, decimalMark: opts.Mark, report: &Report{Layout: h.layout.name, Ignored: h.ignored()}}
+	t := &table{header: h, text: text, opts: opts, decimalMark: opts.Mark, report: &Report{Layout: h.layout.name}}
+	for _, name := range h.ignored() {
+		t.report.Ignored = append(t.report.Ignored, name)
+	}
 	for i, name := range h.names {
 		if name != "" {
 			t.named = i + 1
 		}
 	}
+	if err := t.takeCurrency(); err != nil {
+		return nil, err
+	}
 	return t, t.survey()
+}
+
+// takeCurrency reads the prices in the currency that the file names, if the shop has none yet.
+func (t *table) takeCurrency() (err error) {
+	if t.opts.Currency.Code != "" || !t.has(fieldCurrency) || !t.has(fieldPrice) {
+		return nil
+	}
+	for r := range t.body() {
+		if code := (&row{table: t, cells: r.cells}).cell(fieldCurrency); code != "" {
+			if t.opts.Currency, err = money.Parse(code); err != nil {
+				return fmt.Errorf("%s: %w", r.Place, err)
+			}
+			break
+		}
+	}
+	return nil
 }
 
 // body yields the records below the header, but for repeats of it, which joined files have.
@@ -81,8 +105,9 @@ func (t *table) survey() error {
 		t.report.Rows++
 		for f, unit := range t.numericFields() {
 			if i, found := t.columns[f]; found && i < len(r.cells) && strings.ContainsAny(r.cells[i], ".,") {
-				_, shown, _ := unit.Read(dropTextMark(r.cells[i]), money.NoMark) // a bad number proves nothing
+				_, shown, err := unit.Read(dropTextMark(r.cells[i]), money.NoMark) // a bad number proves nothing
 				marks[shown] = true
+				t.pointsGroup = t.pointsGroup || err == nil && shown == money.NoMark && strings.Contains(r.cells[i], ".")
 			}
 		}
 	}
@@ -123,6 +148,7 @@ func (t *table) numericFields() iter.Seq2[field, money.Currency] {
 // rows yields malformed rows too, reported and marked bad, so that they spoil the rows that depend on them.
 func (t *table) rows() iter.Seq[*row] {
 	return func(yield func(*row) bool) {
+		var widths wooWidths
 		for rec := range t.body() {
 			r := &row{table: t, Place: rec.Place, cells: rec.cells, report: t.report}
 			switch {
@@ -134,6 +160,7 @@ func (t *table) rows() iter.Seq[*row] {
 			case r.Place == t.last && r.isTotal():
 				t.report.note(r.Place, "a last row of totals was left out", "")
 				continue
+			case t.layout == wooCommerce && widths.admit(len(r.cells), t.names[:t.named]):
 			case r.isShort() && !t.ragged:
 				r.rejectWhole("it has too few cells, %d of %d, so some may be in the wrong column. Write a %q for each blank cell too",
 					len(r.cells), t.usual, t.separator)

@@ -10,19 +10,6 @@ import (
 	"github.com/stockade/stockade/wire"
 )
 
-var wooCommerce = &layout{
-	name: "WooCommerce",
-	headers: map[field][]string{
-		fieldID: {"ID"}, fieldType: {"Type"}, fieldSKU: {"SKU"}, fieldName: {"Name"}, fieldParent: {"Parent"},
-		fieldPublished: {"Published"}, fieldInStock: {"In stock?"}, fieldStock: {"Stock"},
-		fieldRegularPrice: {"Regular price"}, fieldSalePrice: {"Sale price"},
-		fieldSalePriceStart: {"Date sale price starts"}, fieldSalePriceEnd: {"Date sale price ends"},
-	},
-	fits: func(has func(field) bool) bool {
-		return (has(fieldSKU) || has(fieldID)) && (has(fieldRegularPrice) || has(fieldType) && has(fieldParent))
-	},
-}
-
 // wooProduct is a variable row, which has variations and is not itself for sale.
 type wooProduct struct {
 	id, name string
@@ -32,25 +19,29 @@ type wooProduct struct {
 	counted bool
 }
 
-const sharedStockNote = "a variation that shares its parent's stock has no count of its own yet"
-
 func readWooCommerce(t *table) (items []*item) {
 	products := map[string]wooProduct{} // by each way that a Parent cell can name one
+	parents := t.untypedParents()
 	for r := range t.rows() {
-		types := strings.Split(strings.ReplaceAll(strings.ToLower(r.cell(fieldType)), " ", ""), ",")
+		types := strings.Split(strings.ReplaceAll(word(r.cell(fieldType)), " ", ""), ",")
 		sku, id := r.identifier(fieldSKU), r.identifier(fieldID)
 		switch {
 		case slices.Contains(types, "grouped"), slices.Contains(types, "external"):
 			r.report.note(r.Place, "a grouped or external product, which is not sold itself, was left out", strconv.Quote(r.text(fieldName)))
-		case strings.HasPrefix(types[0], "variable"):
-			product := wooProduct{id: cmp.Or(sku, "id-"+id), name: r.text(fieldName), status: r.published()}
+		case strings.HasPrefix(types[0], "variable"), parents[sku], parents["id:"+id]:
+			product := wooProduct{id: cmp.Or(sku, "id-"+id), name: r.text(fieldName), status: r.wooStatus()}
 			product.bad, product.counted = r.bad, r.cell(fieldStock) != ""
 			products[sku], products["id:"+id] = product, product
 		default:
 			if sku == "" && id != "" {
 				sku = r.madeSKU("id-" + id)
 			}
-			items = append(items, r.item(sku, r.wooValues()))
+			it := r.item(sku, r.wooValues())
+			it.variant = id
+			if strings.HasSuffix(types[0], "variation") && !it.fields.Product.Sent {
+				it.lacksParent(r.report)
+			}
+			items = append(items, it)
 		}
 	}
 	for _, it := range items {
@@ -59,58 +50,106 @@ func readWooCommerce(t *table) (items []*item) {
 		switch {
 		case parent == "":
 			it.productName = it.fields.Name.Value
-		case !found && strings.HasPrefix(parent, "id:"):
-			it.fields.Product.Value = "id-" + strings.TrimPrefix(parent, "id:")
-		case found && product.bad && !it.bad:
+		case !found:
+			if id, byID := strings.CutPrefix(parent, "id:"); byID {
+				it.fields.Product.Value = "id-" + id
+			}
+			it.lacksParent(t.report)
+		case product.bad && !it.bad:
 			it.bad = true
 			t.report.reject(it.Place, "its parent %q has a fault", parent)
-		case found:
+		default:
 			it.fields.Product.Value, it.productName = product.id, product.name
-			if product.status.Value == wire.Paused {
-				it.fields.Status = product.status
+			if product.status.Value != wire.Active {
+				it.fields.Status = leastOnSale(it.fields.Status, product.status)
 			}
 			if product.counted && it.untracked {
-				it.untracked = false
-				t.report.note(it.Place, sharedStockNote, "")
+				it.sharesStock(it.Place, t.report)
 			}
 		}
 	}
 	return items
 }
 
+// untypedParents returns what the Parent cells name, in a file where no Type says which rows are variable.
+func (t *table) untypedParents() map[string]bool {
+	parents := map[string]bool{}
+	if t.has(fieldParent) && !t.has(fieldType) {
+		for rec := range t.body() {
+			parents[(&row{table: t, cells: rec.cells, report: &Report{}}).text(fieldParent)] = true
+		}
+	}
+	delete(parents, "")
+	return parents
+}
+
+// lacksParent assumes nothing of a parent that is not in the file: it may be private, and may have the count.
+func (it *item) lacksParent(report *Report) {
+	if it.fields.Status.Value == wire.Active {
+		it.fields.Status = wire.Optional[wire.Status]{}
+	}
+	if it.untracked {
+		it.untracked = false
+		report.note(it.Place, "a variation whose parent is not in the file may share its stock, so it was not made unlimited", strconv.Quote(it.sku))
+	}
+}
+
+func (v *values) sharesStock(at Place, report *Report) {
+	v.untracked, v.fields.Unlimited = false, wire.Set(false)
+	report.note(at, "a variation that shares its parent's stock has no count of its own yet", "")
+}
+
 func (r *row) wooValues() values {
 	v := values{stock: r.stock()}
-	v.fields = wire.SKUFields{Name: r.optionalText(fieldName), Status: r.published(), Price: r.price(fieldRegularPrice)}
+	v.fields = wire.SKUFields{Name: r.optionalText(fieldName), Status: r.wooStatus(), Price: r.price(fieldRegularPrice)}
 	if sale := r.price(fieldSalePrice); sale.Sent && r.saleIsOn() {
 		v.fields.Price = sale
 		r.report.note(r.Place, "the sale price was taken, and stays until you change it", "")
 	}
+	// WooCommerce does not sell what has no price, so such a row must not put a paused SKU on sale at its old one.
+	if r.has(fieldRegularPrice) && !v.fields.Price.Sent && v.fields.Status.Value == wire.Active {
+		v.fields.Status = wire.Optional[wire.Status]{}
+	}
 	if parent := r.identifier(fieldParent); parent != "" {
 		v.fields.Product = wire.Set(parent)
 	}
-	switch inStock := strings.ToLower(r.cell(fieldInStock)); {
-	case v.stock.Sent, inStock == "0":
-		v.fields.Unlimited = wire.Set(false)
-	case r.cell(fieldStock) != "":
-		r.report.note(r.Place, sharedStockNote, "")
-	default:
-		// WooCommerce sells without counting where it has no count.
-		v.untracked = r.has(fieldStock) && (inStock == "1" || inStock == "backorder")
-	}
+	r.wooStock(&v)
 	return v
 }
 
-func (r *row) published() wire.Optional[wire.Status] {
-	switch strings.ToLower(dropTextMark(r.cell(fieldPublished))) {
-	case "":
-		return wire.Optional[wire.Status]{}
-	case "1", "true":
-		return wire.Set(wire.Active)
-	case "0", "-1", "2", "false": // private, draft or pending
-	default:
-		r.fail(fieldPublished, "must be 1, 0 or -1")
+func (r *row) wooStock(v *values) {
+	inStock, onBackorder := wire.Set(true), word(r.cell(fieldInStock)) == "backorder"
+	if !onBackorder {
+		inStock = r.flag(fieldInStock)
 	}
-	return wire.Set(wire.Paused)
+	out := inStock == wire.Set(false)
+	switch {
+	case v.stock.Sent:
+		v.fields.Unlimited = wire.Set(false)
+		if out && v.stock.Value > 0 { // a site may call its last few units out of stock
+			v.fields.Status = wire.Set(wire.Paused)
+			r.report.note(r.Place, "a SKU that has a count and is said to be out of stock was paused", "")
+		}
+	case out:
+		v.fields.Unlimited, v.soldOut = wire.Set(false), true
+	case r.cell(fieldStock) != "":
+		v.sharesStock(r.Place, r.report)
+	default: // WooCommerce sells without counting where it has no count
+		v.untracked = inStock.Value
+	}
+	v.backorders = !v.untracked && (onBackorder || r.allowsBackorders())
+}
+
+func (r *row) wooStatus() wire.Optional[wire.Status] {
+	status := wire.Set(wire.Paused)
+	if word(r.cell(fieldPublished)) != "2" { // pending review
+		status = r.status(fieldPublished)
+	}
+	if word(r.cell(fieldVisibility)) == "hidden" && (!status.Sent || status.Value == wire.Active) {
+		r.report.note(r.Place, "a product that is hidden from the catalog was paused", strconv.Quote(r.text(fieldName)))
+		return wire.Set(wire.Paused)
+	}
+	return status
 }
 
 // saleIsOn compares days alone, because the dates are in the site's time zone, which the file does not name.
