@@ -217,3 +217,11 @@ func TestBackordersAreReported(t *testing.T) {
 			"on 1 row: the source takes backorders", "stops selling at 0", "stock adjustment, or make the SKU unlimited:\n  row 2: \"A\"\n")
 	}
 }
+
+func TestAWooCommerceExportThatWasSavedAgain(t *testing.T) {
+	const header = "SKU,Published,In stock?,Stock,Regular price,Sale price,Date sale price ends\n"
+	f := newShop(t, "EUR")
+	f.catalog(header+"A,1.0,1.0,1.0,9,7,31.01.2140 23:59\nB,−1,1,1,9,7,01/02/2001 11:59 PM\nC,1,1,1,9,7,2140/1/31\n", sheet.Options{})
+	f.has("A||700|1", "B||900|1|paused", "C||700|1")
+	f.refuses(header+"A,1,1,1,9,7,51166\n", sheet.Options{}, "row 2", "must be a date")
+}

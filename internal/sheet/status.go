@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/stockade/stockade/wire"
 )
 
@@ -22,8 +24,11 @@ var statuses = map[string]wire.Status{
 	"archived": wire.Archived, "discontinued": wire.Archived,
 }
 
-// word returns a cell that is one of a few words, spelled one way.
-func word(cell string) string { return strings.ToLower(dropTextMark(cell)) }
+// word returns a cell that is one of a few words, spelled one way. Some programs write 1 as 1.0.
+func word(cell string) string {
+	said := strings.ReplaceAll(strings.ToLower(norm.NFKC.String(dropTextMark(cell))), "−", "-")
+	return strings.TrimSuffix(said, ".0")
+}
 
 func (r *row) flag(f field) wire.Optional[bool] {
 	said := word(r.cell(f))

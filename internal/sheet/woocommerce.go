@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -155,13 +156,27 @@ func (r *row) wooStatus() wire.Optional[wire.Status] {
 // saleIsOn compares days alone, because the dates are in the site's time zone, which the file does not name.
 func (r *row) saleIsOn() bool {
 	today := time.Now().Format(time.DateOnly)
-	day := func(f field) string {
-		day, _, _ := strings.Cut(strings.Replace(r.text(f), "T", " ", 1), " ")
-		if _, err := time.Parse(time.DateOnly, day); day != "" && err != nil {
-			r.fail(f, "must be a date such as 2030-01-31")
+	started := r.dayIs(fieldSalePriceStart, func(day string) bool { return day <= today })
+	return r.dayIs(fieldSalePriceEnd, func(day string) bool { return day >= today }) && started
+}
+
+var (
+	// dayLayouts has WooCommerce's own, and what spreadsheets make of it.
+	dayLayouts = []string{"2006-1-2", "2006/1/2", "2.1.2006", "2/1/2006", "1/2/2006", "2-1-2006", "1-2-2006", "2 Jan 2006", "2-Jan-2006", "Jan 2, 2006"}
+	timeOfDay  = regexp.MustCompile(`[T ]\d\d?:\d\d.*`)
+)
+
+// dayIs puts a date to a test, which a blank passes. 01/02/2030 is a fault only if its two readings disagree.
+func (r *row) dayIs(f field, test func(day string) bool) bool {
+	text := timeOfDay.ReplaceAllString(r.text(f), "")
+	results := map[bool]bool{}
+	for _, layout := range dayLayouts {
+		if day, err := time.Parse(layout, text); err == nil {
+			results[test(day.Format(time.DateOnly))] = true
 		}
-		return cmp.Or(day, today)
 	}
-	starts, ends := day(fieldSalePriceStart), day(fieldSalePriceEnd)
-	return starts <= today && today <= ends
+	if text != "" && len(results) != 1 {
+		r.fail(f, "must be a date such as 2030-01-31, with the year first")
+	}
+	return !results[false]
 }
