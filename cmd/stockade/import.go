@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,15 +17,15 @@ import (
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/engine"
 	"github.com/stockade/stockade/internal/money"
+	"github.com/stockade/stockade/internal/ops"
 	"github.com/stockade/stockade/internal/sheet"
-	"github.com/stockade/stockade/internal/store"
 )
 
 type importCommand struct {
 	databaseFlag
 	DryRun      bool              `help:"Check the file and say what would change, without writing."`
 	SkipBadRows bool              `help:"Import the good rows of a file that has bad ones."`
-	Currency    string            `placeholder:"CODE" help:"The ISO 4217 currency of the prices. It is set once for the database."`
+	Currency    string            `placeholder:"CODE" help:"The ISO 4217 currency of the prices. It is set once for the database, by this or by a currency column."`
 	Encoding    string            `placeholder:"NAME" help:"For a file that is not UTF-8 and has no byte order mark, such as cp1252 or cp949."`
 	Decimal     string            `enum:",point,comma" default:"" placeholder:"point|comma" help:"The decimal mark, for a file whose numbers leave it open."`
 	Column      map[string]string `placeholder:"FIELD=HEADER" help:"The file's own name for a column, such as sku=Artikelnummer. Repeat it for each. With no header, as in status=, the file has no such column."`
@@ -39,7 +38,7 @@ type importCatalogCommand struct {
 	File            string          `arg:"" help:"A CSV file, or - for standard input."`
 	Stock           sheet.StockMode `enum:",set,add,skip" default:"" placeholder:"set|add|skip" help:"What to do where the file's stock differs from a live count. Without it, the import stops."`
 	SplitSharedSKUs bool            `name:"split-shared-skus" help:"Where several variants have one SKU, import each under a SKU of its own."`
-	Label           string          `help:"A name for what --stock add adds, such as a delivery's number. A SKU gets it once. Without it, the same counts are added only once."`
+	Label           string          `help:"A name for what --stock add adds, such as a delivery's number. A SKU gets it once. Without it, a second file with the same counts is refused."`
 }
 
 func (c *importCatalogCommand) Run(ctx context.Context, flags *importCommand) error {
@@ -55,9 +54,13 @@ func (c *importPointsCommand) Run(ctx context.Context, flags *importCommand) err
 	return flags.run(ctx, c.File, sheet.Options{Total: c.Total}, sheet.ImportPoints)
 }
 
-type importer func(context.Context, *engine.Engine, io.Reader, sheet.Options) (*sheet.Report, error)
+type importer func(context.Context, *ops.Service, io.Reader, sheet.Options) (*sheet.Report, error)
 
 func (c *importCommand) run(ctx context.Context, path string, opts sheet.Options, do importer) error {
+	var err error
+	if opts.Currency, err = money.Parse(c.Currency); err != nil {
+		return err
+	}
 	file, err := openInput(path)
 	if err != nil {
 		return err
@@ -67,21 +70,15 @@ func (c *importCommand) run(ctx context.Context, path string, opts sheet.Options
 		debug.SetGCPercent(50) // the whole file is held until it is checked, and by default the heap grows to twice that
 	}
 	opts.DryRun, opts.SkipBadRows, opts.Encoding, opts.Columns, opts.Progress = c.DryRun, c.SkipBadRows, c.Encoding, c.Column, progressBar()
-	opts.Mark = map[string]money.Mark{"point": money.Point, "comma": money.Comma}[c.Decimal]
+	opts.DecimalMark = map[string]money.DecimalMark{"point": money.Point, "comma": money.Comma}[c.Decimal]
 
-	return c.withShop(ctx, func(database *db.DB) (err error) {
-		if opts.Currency, err = c.currency(ctx, database); err != nil {
-			return err
-		}
-		if c.Currency != "" {
-			opts.BeforeWriting = func() error { return store.SetCurrency(ctx, database, c.Currency) }
-		}
+	return c.withShop(ctx, func(database *db.DB) error {
 		e, err := engine.Start(database, engine.Options{NoExpiry: true})
 		if err != nil {
 			return err
 		}
 		defer e.Close()
-		report, err := do(ctx, e, file, opts)
+		report, err := do(ctx, ops.New(database, e), file, opts)
 		if report == nil {
 			return err
 		}
@@ -115,23 +112,6 @@ func (c *importCommand) withShop(ctx context.Context, do func(*db.DB) error) err
 		return err
 	}
 	return errors.Join(databaseFlag{DB: filepath.Join(folder, "empty.db")}.with(ctx, db.Options{}, do), os.RemoveAll(folder))
-}
-
-// currency returns the database's currency, or the one that it is about to get.
-func (c *importCommand) currency(ctx context.Context, database *db.DB) (money.Currency, error) {
-	var stored string
-	err := database.Read(ctx, func(q db.Querier) (err error) {
-		stored, err = store.Currency(q)
-		return err
-	})
-	if err != nil {
-		return money.Currency{}, err
-	}
-	currency, err := money.Parse(cmp.Or(c.Currency, stored))
-	if err == nil && stored != "" && stored != currency.Code {
-		err = fmt.Errorf("this database keeps its money in %s, not %s", stored, currency.Code)
-	}
-	return currency, err
 }
 
 // progressBar draws on standard error, if that is a terminal.

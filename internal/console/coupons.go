@@ -33,7 +33,7 @@ func (c *Console) couponPage(v *visit) error {
 func (c *Console) createCoupon(v *visit) error {
 	fields := wire.CouponFields{ClaimOnOrder: wire.Set(v.Typed("claim_on_order") != "")}
 	if v.Typed("unit") == "money" {
-		amount, _, err := c.currency.Load().Read(v.Typed("discount"), money.NoMark)
+		amount, _, err := c.currency.Load().Read(v.Typed("discount"), money.UnknownMark)
 		if err != nil {
 			return wire.Invalidf("The discount", "%v", err)
 		}

@@ -22,7 +22,7 @@ func currency(t *testing.T, code string) money.Currency {
 func TestRead(t *testing.T) {
 	for _, c := range []struct {
 		code, text string
-		mark       money.Mark
+		mark       money.DecimalMark
 		want       int64
 		fails      string
 	}{

@@ -15,14 +15,14 @@ import (
 	"github.com/stockade/stockade/wire"
 )
 
-// Mark is a decimal mark.
-type Mark byte
+// DecimalMark is what a number has before its decimals.
+type DecimalMark byte
 
-// The marks. With none, a number that could be read either way is ErrAmbiguous.
+// With UnknownMark, a number that could be read either way is ErrAmbiguous.
 const (
-	NoMark Mark = 0
-	Point  Mark = '.'
-	Comma  Mark = ','
+	UnknownMark DecimalMark = 0
+	Point       DecimalMark = '.'
+	Comma       DecimalMark = ','
 )
 
 // ErrAmbiguous is for a number like 1.234, which is about one in some countries and a thousand in others.
@@ -46,42 +46,42 @@ var (
 // Read returns the minor units of an amount as people write it: 5,60 or €1,355.90 or 12 000. It never
 // rounds. The mark settles only what the text leaves open; shown is the mark that the text itself proves.
 // The zero Currency reads whole numbers.
-func (c Currency) Read(text string, mark Mark) (minor int64, shown Mark, err error) {
+func (c Currency) Read(text string, mark DecimalMark) (minor int64, shown DecimalMark, err error) {
 	number, negative, err := c.strip(text)
 	if err != nil {
-		return 0, NoMark, err
+		return 0, UnknownMark, err
 	}
-	shown = markOf(number)
+	shown = decimalMarkOf(number)
 	switch {
 	case !eitherOr.MatchString(number):
 		mark = shown
-	case mark == NoMark && c.Digits == 0 && strings.Contains(number, ","):
+	case mark == UnknownMark && c.Digits == 0 && strings.Contains(number, ","):
 		mark = Point // 12,000 of something that has no decimals
-	case mark == NoMark && c.Digits == 0 && !strings.HasSuffix(number, ".000"):
+	case mark == UnknownMark && c.Digits == 0 && !strings.HasSuffix(number, ".000"):
 		mark = Comma // 12.500 is whole only as thousands, while 12.000 may be twelve
-	case mark == NoMark:
-		return 0, NoMark, ErrAmbiguous
+	case mark == UnknownMark:
+		return 0, UnknownMark, ErrAmbiguous
 	}
 
 	whole, fraction := number, ""
-	if mark != NoMark {
+	if mark != UnknownMark {
 		whole, fraction, _ = strings.Cut(number, string(mark))
 	}
 	if groups := grouping.Replace(whole); groups != whole && grouped.MatchString(groups) {
 		whole = strings.ReplaceAll(groups, "_", "")
 	}
 	if digits := whole + fraction; digits == "" || strings.ContainsFunc(digits, func(r rune) bool { return !isDigit(r) }) {
-		return 0, NoMark, errNotNumber
+		return 0, UnknownMark, errNotNumber
 	}
 	if fraction = strings.TrimRight(fraction, "0"); len(fraction) > c.Digits {
 		if c.Code == "" {
-			return 0, NoMark, errors.New("is not a whole number")
+			return 0, UnknownMark, errors.New("is not a whole number")
 		}
-		return 0, NoMark, fmt.Errorf("has more decimal places than the %d of %s", c.Digits, c.Code)
+		return 0, UnknownMark, fmt.Errorf("has more decimal places than the %d of %s", c.Digits, c.Code)
 	}
 	minor, err = strconv.ParseInt("0"+whole+fraction+strings.Repeat("0", c.Digits-len(fraction)), 10, 64)
 	if err != nil || minor > wire.MaxAmount {
-		return 0, NoMark, errTooLarge
+		return 0, UnknownMark, errTooLarge
 	}
 	if negative {
 		minor = -minor
@@ -91,14 +91,14 @@ func (c Currency) Read(text string, mark Mark) (minor int64, shown Mark, err err
 
 func isDigit(r rune) bool { return '0' <= r && r <= '9' }
 
-// markOf returns the decimal mark that a number proves.
-func markOf(number string) Mark {
+// decimalMarkOf returns the decimal mark that a number proves.
+func decimalMarkOf(number string) DecimalMark {
 	last := strings.LastIndexAny(number, ".,")
 	switch {
 	case last < 0 || eitherOr.MatchString(number):
-		return NoMark
+		return UnknownMark
 	case strings.Count(number, number[last:last+1]) == 1:
-		return Mark(number[last])
+		return DecimalMark(number[last])
 	case number[last] == '.': // only a thousands separator repeats
 		return Comma
 	}

@@ -8,9 +8,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/stockade/stockade/internal/engine"
-	"github.com/stockade/stockade/internal/shop"
-	"github.com/stockade/stockade/wire"
+	"github.com/stockade/stockade/internal/ops"
 )
 
 // The most particular layout comes first.
@@ -22,58 +20,47 @@ var catalogReaders = map[*layout]func(*table) []*item{
 
 // catalogRun is one import of a catalog.
 type catalogRun struct {
-	run
-	items []*item
-	// digest identifies a file that has no label in the keys of additions.
-	digest string
-	steps  []step
-	// renames holds the new names of products that exist.
-	renames map[string]Remark
+	*run
+	items    []*item
+	delivery delivery
+	steps    []skuStep
+	// renames is by product.
+	renames map[string]step
 }
 
 // ImportCatalog checks a whole file against the shop, and then applies it. The report is not nil
 // once the file could be read, also if the import stopped part way.
-func ImportCatalog(ctx context.Context, e *engine.Engine, file io.Reader, opts Options) (*Report, error) {
+func ImportCatalog(ctx context.Context, service *ops.Service, file io.Reader, opts Options) (*Report, error) {
 	if opts.Stock == AddStock && opts.SkipBadRows && opts.Label == "" {
 		return nil, errors.New("--stock add with --skip-bad-rows needs a --label. Give the mended file the same one, so that the good rows are not added twice")
 	}
-	t, err := openTable(file, catalogLayouts, opts)
+	r, err := startRun(ctx, service, file, catalogLayouts, opts)
 	if err != nil {
 		return nil, err
 	}
-	if err := checkCatalogHeader(t); err != nil {
+	if err := checkCatalogHeader(r.table); err != nil {
 		return nil, err
 	}
-	c := &catalogRun{run: run{e, t}, renames: map[string]Remark{}}
-	c.items = catalogReaders[t.layout](t)
+	c := &catalogRun{run: r, items: catalogReaders[r.layout](r.table), renames: map[string]step{}}
 	c.text = nil
 	if err := c.splitSharedSKUs(ctx); err != nil {
 		return nil, err
 	}
-	c.items = eachSKUOnce(c.items, t.report)
+	c.items = eachSKUOnce(c.items, c.report)
 	if opts.Stock == AddStock && opts.Label == "" {
-		c.digest = digestOfCounts(c.items)
+		c.delivery = deliveryOf(c.items)
 	}
 	if err := c.check(ctx, len(c.items), c.needs, c.plan); err != nil {
 		return nil, err
 	}
+	if err := c.checkDelivery(ctx); err != nil {
+		return nil, err
+	}
 	c.report.Renamed = len(c.renames)
-	if may, err := c.mayWrite(); !may || err != nil {
+	if may, err := c.mayWrite(ctx); !may || err != nil {
 		return c.report, err
 	}
 	return c.report, c.write(ctx)
-}
-
-// digestOfCounts stays the same when a file is saved again, sorted, or edited in other columns.
-func digestOfCounts(items []*item) string {
-	var counts []string
-	for _, it := range items {
-		if it.stock.Sent {
-			counts = append(counts, it.sku+"\t"+integer(it.stock.Value))
-		}
-	}
-	slices.Sort(counts)
-	return keyOf(counts...)
 }
 
 func checkCatalogHeader(t *table) error {
@@ -94,34 +81,26 @@ func checkCatalogHeader(t *table) error {
 	return t.checkIgnoredColumns()
 }
 
-func (c *Counts) count(s step, changes *shop.Changes) {
+func (c *Counts) count(s skuStep, result ops.Imported) {
 	switch {
-	case changes.Created:
+	case result.Created:
 		c.Created++
 	case s.edits:
 		c.Updated++
 	}
-	for movement := range shop.RowsOf[*shop.Movement](changes) {
-		if movement.Available != 0 {
-			c.Restocked++
-			c.Units += movement.Available
-		}
+	if result.Units != 0 {
+		c.Restocked++
+		c.Units += result.Units
 	}
 }
 
 func (c *catalogRun) write(ctx context.Context) error {
 	report := c.report
 	report.Counts = Counts{Unchanged: report.Unchanged, Repeated: report.Repeated}
-	err := c.apply(ctx, len(c.steps), func(i int) (Place, engine.Request) {
-		return c.steps[i].Place, engine.Request{Command: c.steps[i].command, Key: c.steps[i].key}
-	}, func(i int, changes *shop.Changes) { report.count(c.steps[i], changes) })
+	err := c.apply(ctx, len(c.steps), func(i int) step { return c.steps[i].step }, func(i int, result ops.Imported) { report.count(c.steps[i], result) })
 	if err != nil {
 		return err
 	}
 	products := slices.Sorted(maps.Keys(c.renames))
-	return c.apply(ctx, len(products), func(i int) (Place, engine.Request) {
-		name := c.renames[products[i]]
-		command, _ := shop.NewEditProduct(products[i], shop.Edit{}, wire.ProductFields{Name: wire.Set(name.Text)}) // checked with its row
-		return name.Place, engine.Request{Command: command}
-	}, func(int, *shop.Changes) { report.Renamed++ })
+	return c.apply(ctx, len(products), func(i int) step { return c.renames[products[i]] }, func(int, ops.Imported) { report.Renamed++ })
 }

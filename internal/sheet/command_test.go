@@ -38,6 +38,10 @@ func TestTheCommands(t *testing.T) {
 	run(1, "--stock set", "import", "catalog", file("sku,stock\nA,4\n"))
 	run(0, "+1 units", "import", "catalog", file("sku,stock\nA,4\n"), "--stock", "set")
 	run(0, "A,,A,5.60,EUR,4,active", "export", "catalog")
+	run(0, "+4 units", "import", "catalog", file("sku,stock\nA,4\n"), "--stock", "add")
+	run(1, "--label", "import", "catalog", file("sku,stock\nA,4\n"), "--stock", "add")
+	run(0, "1 SKU created", "import", "catalog", file("sku,price,Stand\nB,4,draft\n"), "--column", "status=")
+	run(0, "2 SKUs created", "import", "catalog", file("Handle,Variant SKU,Variant Price\nc,X,1\nd,X,1\n"), "--split-shared-skus")
 
 	run(2, "--total is 9", "import", "points", file("member,points\nm,8\n"), "--total", "9")
 	run(0, "1 member credited", "import", "points", file("member,points\nm,8\n"), "--total", "8")

@@ -15,7 +15,7 @@ import (
 	"github.com/stockade/stockade/internal/store"
 )
 
-// ExportOptions narrows and shapes an export.
+// ExportOptions says what an export has.
 type ExportOptions struct {
 	query.Period
 	// Lines gives a row for each line of an order or a refund, and not one for the whole.
@@ -61,7 +61,7 @@ type column[R any] struct {
 }
 
 func text[R any](name string, value func(R) string) column[R] {
-	return column[R]{name, func(row R) string { return addTextMark(value(row)) }}
+	return column[R]{name, func(row R) string { return escapeText(value(row)) }}
 }
 
 func number[R any](name string, value func(R) int64) column[R] {
@@ -76,7 +76,7 @@ func amount[R any](e *exporter, name string, value func(R) int64) column[R] {
 	return column[R]{name, func(row R) string { return e.currency.Decimal(value(row)) }}
 }
 
-func moment[R any](name string, value func(R) shop.Time) column[R] {
+func timestamp[R any](name string, value func(R) shop.Time) column[R] {
 	return column[R]{name, func(row R) string {
 		if t := value(row); t != 0 {
 			return t.String()

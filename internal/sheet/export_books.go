@@ -14,8 +14,8 @@ func exportOrders(e *exporter) error {
 	type order = *shop.Order
 	return eachCreated(e, store.Orders, 0, writer(e,
 		text("id", func(o order) string { return shop.KindOrder.Format(o.ID) }),
-		moment("created_at", func(o order) shop.Time { return o.ID.Time() }),
-		moment("confirmed_at", func(o order) shop.Time { return o.ConfirmedAt }),
+		timestamp("created_at", func(o order) shop.Time { return o.ID.Time() }),
+		timestamp("confirmed_at", func(o order) shop.Time { return o.ConfirmedAt }),
 		text("status", func(o order) string { return string(o.Status) }),
 		text("member", func(o order) string { return o.Member }),
 		text("reference", func(o order) string { return o.Reference }),
@@ -40,8 +40,8 @@ func exportOrderLines(e *exporter) error {
 	}
 	write := writer(e,
 		text("order", func(l line) string { return shop.KindOrder.Format(l.order.ID) }),
-		moment("created_at", func(l line) shop.Time { return l.order.ID.Time() }),
-		moment("confirmed_at", func(l line) shop.Time { return l.order.ConfirmedAt }),
+		timestamp("created_at", func(l line) shop.Time { return l.order.ID.Time() }),
+		timestamp("confirmed_at", func(l line) shop.Time { return l.order.ConfirmedAt }),
 		text("status", func(l line) string { return string(l.order.Status) }),
 		text("member", func(l line) string { return l.order.Member }),
 		number("line", func(l line) int64 { return int64(l.index + 1) }),
@@ -71,7 +71,7 @@ func exportRefunds(e *exporter) error {
 	}
 	columns := []column[part]{
 		text("id", func(p part) string { return shop.KindRefund.Format(p.refund.ID) }),
-		moment("created_at", func(p part) shop.Time { return p.refund.ID.Time() }),
+		timestamp("created_at", func(p part) shop.Time { return p.refund.ID.Time() }),
 		text("order", func(p part) string { return shop.KindOrder.Format(p.refund.Order) }),
 		text("member", func(p part) string { return p.refund.Member }),
 		text("kind", func(p part) string { return string(p.refund.Cause) }),
@@ -99,14 +99,14 @@ func exportRefunds(e *exporter) error {
 }
 
 func exportPoints(e *exporter) error {
-	type page = store.Segment[shop.PointEntry]
+	type segment = store.Segment[shop.PointEntry]
 	type entry struct {
-		page *page
+		segment *segment
 		*shop.PointEntry
 	}
 	write := writer(e,
-		moment("created_at", func(n entry) shop.Time { return n.page.CreatedAt }),
-		text("member", func(n entry) string { return n.page.Owner }),
+		timestamp("created_at", func(n entry) shop.Time { return n.segment.CreatedAt }),
+		text("member", func(n entry) string { return n.segment.Owner }),
 		text("kind", func(n entry) string { return string(n.Cause) }),
 		number("delta", func(n entry) int64 { return n.Delta }),
 		number("balance_after", func(n entry) int64 { return n.Balance }),
@@ -114,15 +114,15 @@ func exportPoints(e *exporter) error {
 		text("reason", func(n entry) string { return n.Reason }),
 		text("api_key", func(n entry) string { return n.Actor }),
 	)
-	// A large transaction's page ids run a few microseconds past its time.
-	return eachCreated(e, store.PointHistory.Table, shop.Second, func(b *store.HistoryRow[shop.PointEntry]) error {
-		if b.CreatedAt < e.From || e.To != 0 && b.CreatedAt >= e.To {
+	// A large transaction's history rows have ids that run a few microseconds past its time.
+	return eachCreated(e, store.PointHistory.Table, shop.Second, func(row *store.HistoryRow[shop.PointEntry]) error {
+		if row.CreatedAt < e.From || e.To != 0 && row.CreatedAt >= e.To {
 			return nil
 		}
-		pages, err := b.Segments()
-		for _, p := range pages {
-			for i := 0; i < len(p.Entries) && err == nil; i++ {
-				err = write(entry{&p, p.Entries[i]})
+		segments, err := row.Segments()
+		for _, s := range segments {
+			for i := 0; i < len(s.Entries) && err == nil; i++ {
+				err = write(entry{&s, s.Entries[i]})
 			}
 		}
 		return err

@@ -25,18 +25,18 @@ func exportCatalog(e *exporter) error {
 		text("status", func(s sku) string { return string(s.Status) }),
 		flag("unlimited", func(s sku) bool { return s.Unlimited }),
 		flag("discountable", func(s sku) bool { return s.Discountable }),
-		moment("sale_starts_at", func(s sku) shop.Time { return s.SaleStartsAt }),
-		moment("sale_ends_at", func(s sku) shop.Time { return s.SaleEndsAt }),
+		timestamp("sale_starts_at", func(s sku) shop.Time { return s.SaleStartsAt }),
+		timestamp("sale_ends_at", func(s sku) shop.Time { return s.SaleEndsAt }),
 		text("limit_per_member", func(s sku) string {
 			if s.Limit.PerMember == 0 {
 				return ""
 			}
 			return integer(s.Limit.PerMember)
 		}),
-		moment("limit_since", func(s sku) shop.Time { return s.Limit.Since }),
+		timestamp("limit_since", func(s sku) shop.Time { return s.Limit.Since }),
 		number("held", func(s sku) int64 { return s.Held }),
 		number("sold", func(s sku) int64 { return s.Sold + s.SoldUnlimited }),
 		column[sku]{"stock_seen", countOf},
-		text("exported_as", func(s sku) string { return stampOf(s.Version, fieldsOf(s)) }),
+		text("exported_as", func(s sku) string { return baselineOf(s.Version, fieldsOf(s)) }),
 	), "order by sku")
 }

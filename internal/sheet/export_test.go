@@ -78,3 +78,18 @@ func TestANeverCountedSKUStaysSoThroughAnExport(t *testing.T) {
 	from.has("never||100|5", "zero||100|0")
 	to.has(from.skus()...)
 }
+
+func TestANewShopTakesTheCurrencyOfAnExport(t *testing.T) {
+	from, to := newShop(t, "KWD"), newShop(t, "")
+	from.catalog("sku,price,stock\nA,1.5,2\n", sheet.Options{})
+	export := from.export("catalog", sheet.ExportOptions{})
+	to.catalog(export, sheet.Options{DryRun: true})
+	to.refuses("sku,price,currency\nA,1,EUR\nB,1,USD\n", sheet.Options{}, "row 3", "not the shop's currency")
+	to.refuses("sku,price,currency\nA,1,EURO\n", sheet.Options{}, "row 2", "ISO 4217")
+
+	mentions(t, to.catalog(export, sheet.Options{}).Summary(false), "KWD as the shop's currency")
+	to.has("A||1500|2")
+	if code := must(to.Currency(t.Context())); code != "KWD" {
+		t.Errorf("the currency is %q", code)
+	}
+}

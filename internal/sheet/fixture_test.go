@@ -19,6 +19,7 @@ import (
 	"github.com/stockade/stockade/internal/ops"
 	"github.com/stockade/stockade/internal/query"
 	"github.com/stockade/stockade/internal/sheet"
+	"github.com/stockade/stockade/internal/shop"
 	"github.com/stockade/stockade/internal/store"
 	"github.com/stockade/stockade/wire"
 )
@@ -63,7 +64,7 @@ func must[T any](value T, err error) T {
 
 func (f *fixture) tryCatalog(file string, opts sheet.Options) (*sheet.Report, error) {
 	opts.Currency = f.currency
-	return sheet.ImportCatalog(f.Context(), f.engine, strings.NewReader(file), opts)
+	return sheet.ImportCatalog(f.Context(), f.Service, strings.NewReader(file), opts)
 }
 
 // catalog imports a file that has no faults.
@@ -166,4 +167,11 @@ func edited(file, sku, column, value string) string {
 		panic(err)
 	}
 	return out.String()
+}
+
+// storedBySchema1 runs a command under a key and fingerprint as an import on schema 1 did.
+func (f *fixture) storedBySchema1(key string, fingerprint int64, command shop.Command) {
+	if result := f.engine.Do(f.Context(), engine.Request{Command: command, Key: key, Fingerprint: fingerprint, Actor: "import"}); result.Err != nil {
+		f.Fatal(result.Err)
+	}
 }

@@ -104,7 +104,7 @@ func TestNumericSKUsAndOddCounts(t *testing.T) {
 	for _, blank := range []string{"", "parent", "Not stocked"} {
 		f.catalog("sku,stock,price\n17,"+blank+",\n", sheet.Options{Stock: sheet.SetStock})
 	}
-	f.catalog("Nr;Preis\n0017;9.000\n", sheet.Options{Mark: money.Comma, Columns: map[string]string{"sku": "nr", "price": "Preis"}})
+	f.catalog("Nr;Preis\n0017;9.000\n", sheet.Options{DecimalMark: money.Comma, Columns: map[string]string{"sku": "nr", "price": "Preis"}})
 	f.has("'Tis||1|2", "0017||9000|0", "0018||1|0", "0019||1|0", "17||12000|1")
 }
 

@@ -12,7 +12,7 @@ import (
 
 // header is a file's header row.
 type header struct {
-	Place
+	Position
 	layout    *layout
 	separator rune
 	// names are as the file spells them, and simple has each one simplified.
@@ -84,12 +84,12 @@ func matchHeader(r record, layouts []*layout, meanings map[*layout]map[string]fi
 		simple[i] = simplify(cell)
 	}
 	for _, l := range layouts {
-		h := &header{Place: r.Place, layout: l, names: slices.Clone(r.cells), simple: simple, columns: map[field]int{}}
+		h := &header{Position: r.Position, layout: l, names: slices.Clone(r.cells), simple: simple, columns: map[field]int{}}
 		for i, name := range simple {
 			f, known := meanings[l][name]
 			if earlier, taken := h.columns[f]; taken {
 				h.clash = cmp.Or(h.clash, fmt.Errorf("%s: columns %d (%q) and %d (%q) both look like %s. Remove one, or choose with --column %[6]s=HEADER",
-					r.Place, earlier+1, r.cells[earlier], i+1, r.cells[i], f))
+					r.Position, earlier+1, r.cells[earlier], i+1, r.cells[i], f))
 			} else if known {
 				h.columns[f] = i
 			}

@@ -36,6 +36,7 @@ var (
 		`|^(aktiv|actief|actif|activo|attivo|ativo|statut|estado|stato|veröffentlicht|sichtbar|publié|publicado|статус|상태|状态|狀態|ステータス)$` +
 		`|(판매|진열|전시|노출|상품)(상태|여부)|公開|販売状|上架`)
 	offSaleHeader = regexp.MustCompile(`^(is)?(hidden|draft|private|archived|disabled|inactive|discontinued|deleted|soldout|outofstock)$|품절|非公開`)
+	inStockHeader = regexp.MustCompile(`^instock$`)
 	countHeader   = regexp.MustCompile(`^(stock|inventory|available|qty|quantity|onhand)(qty|quantity|count|level|onhand)?$`)
 
 	isCount   = matching(`^-?\d+([.,]0+)?$|^parent$`)
@@ -53,6 +54,7 @@ func statusClues(f field) []clue {
 	return []clue{
 		{f, nil, func(word string) bool { return statusOf(word) != "" || saysOnSale(word) }, isOffSale},
 		{f, onSaleHeader, anyCell, func(word string) bool { return !saysOnSale(word) }},
+		{f, inStockHeader, oneOf(slices.Concat(yeses, noes)...), oneOf(noes...)},
 		{f, offSaleHeader, anyCell, func(word string) bool { return !slices.Contains(noes, word) }},
 	}
 }
@@ -114,7 +116,7 @@ func (t *table) suspects(clues []clue) (suspects []suspect) {
 		if len(suspects) == 0 {
 			break
 		}
-		if r := (&row{table: t, cells: rec.cells}); rec.err != nil || rec.Place == t.last && r.isTotal() {
+		if r := (&row{table: t, cells: rec.cells}); rec.err != nil || rec.Position == t.last && r.isTotal() {
 			continue
 		}
 		kept := suspects[:0]

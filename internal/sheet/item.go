@@ -10,7 +10,7 @@ import (
 
 // item is what a file says of one SKU.
 type item struct {
-	Place
+	Position
 	sku string
 	// variant is what the source knows the row by apart from its SKU, if anything.
 	variant string
@@ -33,14 +33,14 @@ type values struct {
 	statusUnknown bool
 	// seen and exported are what Stockade's own export saw.
 	seen     wire.Optional[int64]
-	exported stamp
+	exported baseline
 }
 
 // noCount is what files say where they have no count. It changes nothing, and is never 0.
 var noCount = []string{"parent", "not stocked", "n/a", "-"}
 
 func (r *row) stock() wire.Optional[int64] {
-	if slices.Contains(noCount, strings.ToLower(dropTextMark(r.cell(fieldStock)))) {
+	if slices.Contains(noCount, strings.ToLower(unescapeText(r.cell(fieldStock)))) {
 		return wire.Optional[int64]{}
 	}
 	return r.whole(fieldStock)
@@ -50,7 +50,7 @@ func (r *row) item(sku string, v values) *item {
 	if sku == "" && !r.bad {
 		r.lacks("SKU")
 	}
-	return &item{Place: r.Place, sku: sku, values: v, bad: r.bad}
+	return &item{Position: r.Position, sku: sku, values: v, bad: r.bad}
 }
 
 // eachSKUOnce leaves each SKU once. Rows that repeat a SKU with other values are all bad, as none can be preferred.
@@ -64,21 +64,21 @@ func eachSKUOnce(items []*item, report *Report) []*item {
 			first[it.sku] = it
 		case it.bad || earlier.bad || it.values != earlier.values:
 			const differs = "the SKU %q is also on %s, with other values"
-			report.reject(it.Place, differs, it.sku, earlier.Place)
+			report.reject(it.Position, differs, it.sku, earlier.Position)
 			if !clashing[it.sku] {
-				report.reject(earlier.Place, differs, it.sku, it.Place)
+				report.reject(earlier.Position, differs, it.sku, it.Position)
 			}
 			clashing[it.sku] = true
 			report.sharesSKUs = report.sharesSKUs || it.variant != earlier.variant
 		default:
-			report.note(it.Place, "a row that repeats an earlier one was counted once", strconv.Quote(it.sku))
+			report.note(it.Position, "a row that repeats an earlier one was counted once", strconv.Quote(it.sku))
 			it.bad = true
 		}
 	}
 	items = slices.DeleteFunc(items, func(it *item) bool { return it.bad || clashing[it.sku] })
 	for _, it := range items {
 		if it.stock.Value < 0 {
-			report.note(it.Place, "stock below zero was read as 0", strconv.Quote(it.sku)+" had "+strconv.FormatInt(it.stock.Value, 10))
+			report.note(it.Position, "stock below zero was read as 0", strconv.Quote(it.sku)+" had "+strconv.FormatInt(it.stock.Value, 10))
 			it.stock.Value = 0
 		}
 	}

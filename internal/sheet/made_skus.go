@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/stockade/stockade/internal/ops"
 	"github.com/stockade/stockade/internal/shop"
 	"github.com/stockade/stockade/wire"
 )
@@ -15,7 +16,7 @@ import (
 // A made SKU follows from the variant alone, so that every export of that variant leads to the same one.
 
 func (r *row) madeSKU(sku string) string {
-	r.report.note(r.Place, "a blank SKU was given a made one", strconv.Quote(sku))
+	r.report.note(r.Position, "a blank SKU was given a made one", strconv.Quote(sku))
 	return sku
 }
 
@@ -51,15 +52,15 @@ func (c *catalogRun) splitSharedSKUs(ctx context.Context) error {
 			}
 		}
 	}
-	return c.check(ctx, len(variants), func(v view, i int) {
+	return c.check(ctx, len(variants), func(v ops.Preview, i int) {
 		v.SKU(variants[i].splitSKU())
 		if shared[variants[i].sku] {
 			v.SKU(variants[i].sku)
 		}
-	}, func(v view, _ shop.Env, i int) {
+	}, func(v ops.Preview, i int) {
 		it := variants[i]
 		if own := it.splitSKU(); v.SKU(own) != nil || shared[it.sku] && !it.describes(v.SKU(it.sku)) {
-			c.report.note(it.Place, "a variant that shares its SKU has one of its own here", fmt.Sprintf("%q is %q", it.sku, own))
+			c.report.note(it.Position, "a variant that shares its SKU has one of its own here", fmt.Sprintf("%q is %q", it.sku, own))
 			it.sku = own
 		}
 	})

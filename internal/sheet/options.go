@@ -15,11 +15,12 @@ const (
 
 // Options says how to read and apply a file.
 type Options struct {
+	// Currency is the one that the user named, if any. A shop that has none gets it.
 	Currency money.Currency
 	Encoding string
 	// Columns maps fields to the file's own headers. A blank header says that the file has no such column.
-	Columns map[string]string
-	Mark    money.Mark
+	Columns     map[string]string
+	DecimalMark money.DecimalMark
 
 	DryRun, SkipBadRows bool
 	// SplitSharedSKUs gives a SKU of its own to each variant that shares one in the file.
@@ -30,8 +31,6 @@ type Options struct {
 	// Total, if set, is what a points file must add up to.
 	Total *int64
 
-	// BeforeWriting is called once the file has passed its checks, unless this is a dry run.
-	BeforeWriting func() error
 	// Progress is told how many of a stage's rows are done.
 	Progress func(stage string, done, total int)
 }

@@ -29,7 +29,7 @@ var plainLayout = &layout{
 // readPlain reads a sheet with one row a SKU, which Stockade's own export is too.
 func readPlain(t *table) (items []*item) {
 	for r := range t.rows() {
-		v := values{stock: r.stock(), seen: r.whole(fieldStockSeen), exported: r.stamp()}
+		v := values{stock: r.stock(), seen: r.whole(fieldStockSeen), exported: r.baseline()}
 		v.fields = wire.SKUFields{
 			Price: cmp.Or(r.price(fieldPrice), r.whole(fieldPriceMinor)), Name: r.optionalText(fieldName), Status: leastOnSale(r.status(fieldStatus), r.status(fieldPublished)),
 			Unlimited: r.flag(fieldUnlimited), Discountable: r.flag(fieldDiscountable),

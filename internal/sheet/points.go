@@ -7,8 +7,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/stockade/stockade/internal/engine"
-	"github.com/stockade/stockade/internal/shop"
+	"github.com/stockade/stockade/internal/ops"
 	"github.com/stockade/stockade/wire"
 )
 
@@ -23,51 +22,50 @@ var pointsLayout = &layout{
 
 // opening is one member's opening balance.
 type opening struct {
-	Place
+	Position
 	member string
 	points int64
 }
 
-// request has a key of the member alone, so no file can open a balance twice, and the amount as its
-// fingerprint, so another amount is refused.
-func (o *opening) request() engine.Request {
-	command, _ := shop.NewAdjustPoints(o.member, wire.PointsAdjustment{Delta: o.points, Reason: "opening balance"}) // checked with its row
-	return engine.Request{Command: command, Key: keyOf("opening balance", o.member), Fingerprint: o.points}
+// pointsRun is one import of opening balances.
+type pointsRun struct {
+	*run
+	// due are to be credited, and reopenings are for members who were opened with another amount.
+	due, reopenings []opening
 }
 
 // ImportPoints checks a whole file of opening balances, and then credits those that no earlier run has.
-func ImportPoints(ctx context.Context, e *engine.Engine, file io.Reader, opts Options) (*Report, error) {
-	t, err := openTable(file, []*layout{pointsLayout}, opts)
+func ImportPoints(ctx context.Context, service *ops.Service, file io.Reader, opts Options) (*Report, error) {
+	r, err := startRun(ctx, service, file, []*layout{pointsLayout}, opts)
 	if err != nil {
 		return nil, err
 	}
-	r, report := &run{e, t}, t.report
-	openings := readOpenings(t)
+	p, report := &pointsRun{run: r}, r.report
+	openings := readOpenings(r.table)
 	if opts.Total != nil && *opts.Total != report.FileTotal {
 		report.judge(opts)
 		report.Stopped = true
 		return report, fmt.Errorf("the rows that could be read add up to %d points, and --total is %d", report.FileTotal, *opts.Total)
 	}
 
-	var due []opening
-	err = r.check(ctx, len(openings), func(v view, i int) {
+	err = p.check(ctx, len(openings), func(v ops.Preview, i int) {
 		v.Wallet(openings[i].member)
-		v.UsedKey(openings[i].request().Key)
-	}, func(v view, at shop.Env, i int) {
-		if openings[i].isDue(v, at, report) {
-			due = append(due, openings[i])
-			report.credit(openings[i])
-		}
-	})
+		v.Opened(openings[i].member, openings[i].points)
+	}, func(v ops.Preview, i int) { p.plan(v, openings[i]) })
 	if err != nil {
 		return nil, err
 	}
-	if may, err := r.mayWrite(); !may || err != nil {
+	if err := p.rejectReopenings(ctx); err != nil {
+		return nil, err
+	}
+	if may, err := p.mayWrite(ctx); !may || err != nil {
 		return report, err
 	}
 	report.Credited, report.Points = 0, 0
-	return report, r.apply(ctx, len(due), func(i int) (Place, engine.Request) { return due[i].Place, due[i].request() },
-		func(i int, _ *shop.Changes) { report.credit(due[i]) })
+	return report, p.apply(ctx, len(p.due), func(i int) step {
+		row, _ := ops.OpeningBalanceRow(p.due[i].member, p.due[i].points) // plan has checked it
+		return step{p.due[i].Position, row}
+	}, func(i int, _ ops.Imported) { report.credit(p.due[i]) })
 }
 
 func (c *Counts) credit(o opening) {
@@ -76,7 +74,7 @@ func (c *Counts) credit(o opening) {
 }
 
 func readOpenings(t *table) (openings []opening) {
-	first, repeated := map[string]Place{}, map[string]bool{}
+	first, repeated := map[string]Position{}, map[string]bool{}
 	for r := range t.rows() {
 		member, points := r.identifier(fieldMember), r.whole(fieldPoints)
 		switch {
@@ -94,37 +92,59 @@ func readOpenings(t *table) (openings []opening) {
 		// Even equal rows may be two grants to add up, or one row pasted twice.
 		if earlier, again := first[member]; again && member != "" {
 			const twice = "the member %q is also on %s. Leave one row with the whole balance"
-			t.report.reject(r.Place, twice, member, earlier)
+			t.report.reject(r.Position, twice, member, earlier)
 			if !repeated[member] {
-				t.report.reject(earlier, twice, member, r.Place)
+				t.report.reject(earlier, twice, member, r.Position)
 			}
 			repeated[member] = true
-		} else if first[member] = r.Place; !r.bad {
-			openings = append(openings, opening{r.Place, member, points.Value})
+		} else if first[member] = r.Position; !r.bad {
+			openings = append(openings, opening{r.Position, member, points.Value})
 		}
 	}
 	return slices.DeleteFunc(openings, func(o opening) bool { return repeated[o.member] })
 }
 
-func (o *opening) isDue(v view, at shop.Env, report *Report) bool {
-	request := o.request()
-	switch receipt := v.UsedKey(request.Key); {
-	case receipt != nil && receipt.Fingerprint == o.points:
-		report.Repeated++
-		return false
-	case receipt != nil:
-		report.reject(o.Place, "%q was already given an opening balance of %d. Correct it with a points adjustment", o.member, receipt.Fingerprint)
-		return false
+func (p *pointsRun) plan(v ops.Preview, o opening) {
+	switch opened, same := v.Opened(o.member, o.points); {
+	case same:
+		p.report.Repeated++
+		return
+	case opened:
+		p.reopenings = append(p.reopenings, o)
+		return
 	case o.points == 0:
-		report.Unchanged++
-		return false
+		p.report.Unchanged++
+		return
 	}
-	if _, refusal := request.Command.Decide(v, at); refusal != nil {
-		report.reject(o.Place, "%s", detail(refusal))
-		return false
+	row, err := ops.OpeningBalanceRow(o.member, o.points)
+	if err == nil {
+		err = v.Try(row).Err
+	}
+	if err != nil {
+		p.report.reject(o.Position, "%s", detail(err))
+		return
 	}
 	if wallet := v.Wallet(o.member); wallet != nil && wallet.Balance > 0 {
-		report.note(o.Place, "the opening balance is added to points that the member already has", strconv.Quote(o.member))
+		p.report.note(o.Position, "the opening balance is added to points that the member already has", strconv.Quote(o.member))
 	}
-	return true
+	p.due = append(p.due, o)
+	p.report.credit(o)
+}
+
+// rejectReopenings looks up the earlier amount only for the first few, because each costs a search of a ledger.
+func (p *pointsRun) rejectReopenings(ctx context.Context) error {
+	for i, o := range p.reopenings {
+		earlier := "another amount"
+		if i < shownOfEach {
+			entry, err := p.service.OpeningBalance(ctx, o.member)
+			if err != nil {
+				return err
+			}
+			if entry != nil {
+				earlier = integer(entry.Delta)
+			}
+		}
+		p.report.reject(o.Position, "%q was already given an opening balance of %s. Correct it with a points adjustment", o.member, earlier)
+	}
+	return nil
 }

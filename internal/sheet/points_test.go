@@ -6,6 +6,7 @@ import (
 
 	"github.com/stockade/stockade/internal/db/dbtest"
 	"github.com/stockade/stockade/internal/sheet"
+	"github.com/stockade/stockade/internal/shop"
 	"github.com/stockade/stockade/wire"
 )
 
@@ -13,7 +14,7 @@ func TestOpeningBalances(t *testing.T) {
 	dbtest.Each(t, func(t *testing.T, location string) {
 		f := openShop(t, location, "")
 		run := func(file string, opts sheet.Options) (*sheet.Report, error) {
-			return sheet.ImportPoints(t.Context(), f.engine, strings.NewReader(file), opts)
+			return sheet.ImportPoints(t.Context(), f.Service, strings.NewReader(file), opts)
 		}
 		balances := func(want1, want2 int64) {
 			t.Helper()
@@ -41,9 +42,22 @@ func TestOpeningBalances(t *testing.T) {
 func TestPointsAreWholeSoAPointSeparatesThousands(t *testing.T) {
 	f := newShop(t, "")
 	for file, total := range map[string]int64{"a,12.500\n": 12500, "a,12.500\nb,3.000\nc,7\n": 15507, "a,3.000\n": 0, "a,12.500\nb,3.00\n": 3} {
-		report := must(sheet.ImportPoints(t.Context(), f.engine, strings.NewReader("member,points\n"+file), sheet.Options{DryRun: true}))
+		report := must(sheet.ImportPoints(t.Context(), f.Service, strings.NewReader("member,points\n"+file), sheet.Options{DryRun: true}))
 		if report.FileTotal != total || report.Stopped != (total < 12500) {
 			t.Errorf("%q adds up to %d: %s", file, report.FileTotal, report.Faults())
 		}
+	}
+}
+
+func TestAnOpeningBalanceFromSchema1IsStillKnown(t *testing.T) {
+	f := newShop(t, "")
+	f.storedBySchema1("import-c0ea215ab347eeb31ab7e3b3f6fb51b5", 50, must(shop.NewAdjustPoints("m", wire.PointsAdjustment{Delta: 50, Reason: "opening balance"})))
+	must(f.AdjustPoints(t.Context(), call(), "m", wire.PointsAdjustment{Delta: 7, Reason: "opening balance"}))
+	for points, phrase := range map[string]string{"50": "1 member already credited", "57": "opening balance of 50", "0": "opening balance of 50"} {
+		report := must(sheet.ImportPoints(t.Context(), f.Service, strings.NewReader("member,points\nm,"+points), sheet.Options{}))
+		mentions(t, report.Summary(false)+report.Faults(), phrase)
+	}
+	if balance := must(f.Points(t.Context(), "m")).Balance; balance != 57 {
+		t.Errorf("the balance is %d", balance)
 	}
 }

@@ -11,11 +11,11 @@ import (
 	"strings"
 )
 
-// Place is where a row is. Row is the number that a spreadsheet shows; Line differs from it below a
+// Position is where a row is. Row is the number that a spreadsheet shows; Line differs from it below a
 // cell that has line breaks.
-type Place struct{ Row, Line int }
+type Position struct{ Row, Line int }
 
-func (p Place) String() string {
+func (p Position) String() string {
 	if p.Row == p.Line {
 		return fmt.Sprintf("row %d", p.Row)
 	}
@@ -24,7 +24,7 @@ func (p Place) String() string {
 
 // record is a row that is not empty. Its cells are valid until the next one.
 type record struct {
-	Place
+	Position
 	cells []string
 	raw   []byte
 	// err is a fault in the quoting. With lost, rows after this one may have been swallowed.

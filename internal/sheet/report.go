@@ -11,13 +11,17 @@ type Report struct {
 	Layout  string
 	Ignored []string
 	Rows    int
+	// Currency is set if the shop had none, and the file named one.
+	Currency string
 	// Problems are the bad rows, by row.
 	Problems []Remark
 	// Differences are the rows whose stock differs from a live count, under AskAboutStock.
 	Differences []Remark
 	// Notes are what was assumed or adjusted, by kind.
 	Notes map[string][]Remark
-	// Stopped says that nothing was imported, because of the problems or the differences.
+	// AlreadyAdded says when, in words, if an earlier run has added all of a delivery that has no label.
+	AlreadyAdded string
+	// Stopped says that nothing was imported, because of the problems, the differences or AlreadyAdded.
 	Stopped bool
 	// Failures are the rows that passed the checks and were then refused, as the shop changed meanwhile.
 	Failures []Remark
@@ -45,26 +49,26 @@ type Counts struct {
 
 // Remark is something about one row.
 type Remark struct {
-	Place
+	Position
 	Text string
 }
 
 func (r Remark) String() string {
 	if r.Text == "" {
-		return r.Place.String()
+		return r.Position.String()
 	}
-	return r.Place.String() + ": " + r.Text
+	return r.Position.String() + ": " + r.Text
 }
 
-func remark(at Place, format string, args ...any) Remark {
+func remark(at Position, format string, args ...any) Remark {
 	return Remark{at, fmt.Sprintf(format, args...)}
 }
 
-func (r *Report) reject(at Place, format string, args ...any) {
+func (r *Report) reject(at Position, format string, args ...any) {
 	r.Problems = append(r.Problems, remark(at, format, args...))
 }
 
-func (r *Report) note(at Place, kind, text string) {
+func (r *Report) note(at Position, kind, text string) {
 	if r.Notes == nil {
 		r.Notes = map[string][]Remark{}
 	}
@@ -73,12 +77,12 @@ func (r *Report) note(at Place, kind, text string) {
 
 // BadRows counts the rows that have a problem. It expects them in order.
 func (r *Report) BadRows() int {
-	return len(slices.CompactFunc(slices.Clone(r.Problems), func(a, b Remark) bool { return a.Place == b.Place }))
+	return len(slices.CompactFunc(slices.Clone(r.Problems), func(a, b Remark) bool { return a.Position == b.Position }))
 }
 
 // judge ends the checks, and reports whether the file may be imported.
 func (r *Report) judge(opts Options) bool {
 	slices.SortStableFunc(r.Problems, func(a, b Remark) int { return cmp.Compare(a.Line, b.Line) })
-	r.Stopped = len(r.Differences) > 0 || len(r.Problems) > 0 && !opts.SkipBadRows
+	r.Stopped = r.AlreadyAdded != "" || len(r.Differences) > 0 || len(r.Problems) > 0 && !opts.SkipBadRows
 	return !r.Stopped
 }

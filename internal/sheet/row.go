@@ -18,7 +18,7 @@ import (
 // be read is reported, and makes the row bad.
 type row struct {
 	*table
-	Place
+	Position
 	cells []string
 	bad   bool
 	// malformed says that the cells may be in the wrong columns.
@@ -29,7 +29,7 @@ type row struct {
 
 // rejectWhole names the cause, and drops later remarks on the row's cells, which would only mislead.
 func (r *row) rejectWhole(format string, args ...any) {
-	r.report.reject(r.Place, format, args...)
+	r.report.reject(r.Position, format, args...)
 	r.bad, r.malformed, r.report = true, true, &Report{}
 }
 
@@ -42,17 +42,17 @@ func (r *row) cell(f field) string {
 
 func (r *row) fail(f field, format string, args ...any) {
 	r.bad = true
-	r.report.reject(r.Place, "%s %.80q %s", printable(r.names[r.columns[f]]), r.cell(f), fmt.Sprintf(format, args...))
+	r.report.reject(r.Position, "%s %.80q %s", printable(r.names[r.columns[f]]), r.cell(f), fmt.Sprintf(format, args...))
 }
 
 func (r *row) lacks(what string) {
 	r.bad = true
-	r.report.reject(r.Place, "it has no %s", what)
+	r.report.reject(r.Position, "it has no %s", what)
 }
 
 // text returns a copy, so that what is kept does not hold on to its whole row.
 func (r *row) text(f field) string {
-	text := dropTextMark(r.cell(f))
+	text := unescapeText(r.cell(f))
 	if r.opts.Encoding != "" && strings.ContainsRune(text, '\ufffd') {
 		r.fail(f, "is not %s text: check --encoding", r.opts.Encoding)
 	}
@@ -87,17 +87,17 @@ func (r *row) asIdentifier(f field, text string) string {
 }
 
 func (r *row) number(f field, unit money.Currency) wire.Optional[int64] {
-	text := strings.TrimPrefix(dropTextMark(r.cell(f)), "'")
+	text := strings.TrimPrefix(unescapeText(r.cell(f)), "'")
 	if text == "" {
 		return wire.Optional[int64]{}
 	}
 	mark := r.decimalMark
-	if mark == money.NoMark && unit.Digits == 0 && r.pointsGroup {
+	if mark == money.UnknownMark && unit.Digits == 0 && r.pointsGroup {
 		mark = money.Comma
 	}
 	n, _, err := unit.Read(text, mark)
 	// Other cells' decimals are too little to take 12,000 for 12 of something that has none.
-	if plain, _, _ := unit.Read(text, r.opts.Mark); unit.Digits == 0 && err == nil && plain != 0 && plain != n {
+	if plain, _, _ := unit.Read(text, r.opts.DecimalMark); unit.Digits == 0 && err == nil && plain != 0 && plain != n {
 		err = money.ErrAmbiguous
 	}
 	switch {

@@ -2,36 +2,48 @@ package sheet
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 
-	"github.com/stockade/stockade/internal/engine"
+	"github.com/stockade/stockade/internal/money"
+	"github.com/stockade/stockade/internal/ops"
 	"github.com/stockade/stockade/internal/shop"
-	"github.com/stockade/stockade/wire"
 )
 
-const (
-	// chunkRows keeps each transaction short, so that orders get their turn in between.
-	chunkRows = 500
-	// busyTries bounds how often a row that met a busy database is sent again.
-	busyTries = 10
-	// actor stands in the ledgers where an API key's id would.
-	actor = "import"
-)
-
-// view is what a check can see: the rows, and what idempotency keys have made.
-type view interface {
-	shop.View
-	Receipt(key string) *shop.UsedKey
-}
+// chunkRows keeps each transaction short, so that orders get through in between.
+const chunkRows = 500
 
 // run is one import. It goes through the same cycle and rules as the API.
 type run struct {
-	engine *engine.Engine
+	service *ops.Service
 	*table
+	// newCurrency says that the shop has none, and gets the table's if the import goes ahead.
+	newCurrency bool
+}
+
+func startRun(ctx context.Context, service *ops.Service, file io.Reader, layouts []*layout, opts Options) (*run, error) {
+	stored, err := service.Currency(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if stored != "" {
+		if opts.Currency.Code != "" && opts.Currency.Code != stored {
+			return nil, fmt.Errorf("this database keeps its money in %s, not %s", stored, opts.Currency.Code)
+		}
+		if opts.Currency, err = money.Parse(stored); err != nil {
+			return nil, err
+		}
+	}
+	t, err := openTable(file, layouts, opts)
+	if err != nil {
+		return nil, err
+	}
+	if t.opts.Currency != opts.Currency {
+		t.report.Currency = t.opts.Currency.Code
+	}
+	return &run{service, t, t.opts.Currency.Code != stored}, nil
 }
 
 func (r *run) inChunks(stage string, total int, do func(from, to int) error) error {
@@ -48,77 +60,65 @@ func (r *run) inChunks(stage string, total int, do func(from, to int) error) err
 }
 
 // check shows each of n rows the shop as it stands, without locking or changing anything.
-func (r *run) check(ctx context.Context, n int, needs func(view, int), look func(view, shop.Env, int)) error {
+func (r *run) check(ctx context.Context, n int, needs, look func(ops.Preview, int)) error {
 	return r.inChunks("checking", n, func(from, to int) error {
-		return r.engine.Peek(ctx, func(v shop.View) {
-			for i := from; i < to; i++ {
-				needs(v.(view), i)
+		each := func(do func(ops.Preview, int)) func(ops.Preview) {
+			return func(p ops.Preview) {
+				for i := from; i < to; i++ {
+					do(p, i)
+				}
 			}
-		}, func(v shop.View, at shop.Env) {
-			for i := from; i < to; i++ {
-				look(v.(view), at, i)
-			}
-		})
+		}
+		return r.service.Preview(ctx, each(needs), each(look))
 	})
 }
 
 // mayWrite ends the checks.
-func (r *run) mayWrite() (bool, error) {
+func (r *run) mayWrite(ctx context.Context) (bool, error) {
 	if !r.report.judge(r.opts) || r.opts.DryRun {
 		return false, nil
 	}
-	if r.opts.BeforeWriting != nil {
-		return true, r.opts.BeforeWriting()
+	if r.newCurrency {
+		return true, r.service.SetCurrency(ctx, r.opts.Currency.Code)
 	}
 	return true, nil
 }
 
-// apply runs the request of each of n rows, and calls done for those that took effect. Refusals and
-// repeats go to the report; any other error ends the import.
-func (r *run) apply(ctx context.Context, n int, request func(int) (Place, engine.Request), done func(int, *shop.Changes)) error {
-	return r.inChunks("importing", n, func(from, to int) error {
-		var pending []int
-		for i := from; i < to; i++ {
-			pending = append(pending, i)
-		}
-		for try := 1; len(pending) > 0; try++ {
-			places, requests := make([]Place, len(pending)), make([]engine.Request, len(pending))
-			for j, i := range pending {
-				places[j], requests[j] = request(i)
-				requests[j].Actor = actor
-			}
-			var again []int
-			var fault error
-			for j, result := range r.engine.DoAll(ctx, requests) {
-				switch refusal, refused := errors.AsType[*shop.Refusal](result.Err); {
-				case result.Changes != nil:
-					done(pending[j], result.Changes)
-				case result.Repeat != nil:
-					r.report.Repeated++
-				case refused && refusal.Status < 500:
-					r.report.Failures = append(r.report.Failures, Remark{places[j], detail(refusal)})
-				case refused && refusal.Code == wire.Busy && try < busyTries && ctx.Err() == nil:
-					again = append(again, pending[j])
-				default:
-					fault = result.Err
-				}
-			}
-			if fault != nil {
-				if ctx.Err() != nil {
-					fault = context.Cause(ctx)
-				}
-				return fmt.Errorf("the import stopped part way, and is safe to run again: %w", fault)
-			}
-			pending = again
-		}
-		return nil
-	})
+// step is a row that changes something.
+type step struct {
+	Position
+	row ops.ImportRow
 }
 
-// keyOf returns the idempotency key that the parts always lead to.
-func keyOf(parts ...string) string {
-	sum := sha256.Sum256([]byte(strings.Join(parts, "\n")))
-	return "import-" + hex.EncodeToString(sum[:16])
+// apply imports n rows, and calls done for those that took effect. Refusals and repeats go to the
+// report; any other error ends the import.
+func (r *run) apply(ctx context.Context, n int, stepAt func(int) step, done func(int, ops.Imported)) error {
+	return r.inChunks("importing", n, func(from, to int) error {
+		var rows []ops.ImportRow
+		for i := from; i < to; i++ {
+			rows = append(rows, stepAt(i).row)
+		}
+		var fault error
+		for j, result := range r.service.Import(ctx, rows) {
+			switch refusal, refused := errors.AsType[*shop.Refusal](result.Err); {
+			case result.Repeated:
+				r.report.Repeated++
+			case result.Err == nil:
+				done(from+j, result)
+			case refused && refusal.Status < 500:
+				r.report.Failures = append(r.report.Failures, Remark{stepAt(from + j).Position, detail(refusal)})
+			default:
+				fault = result.Err
+			}
+		}
+		if fault == nil {
+			return nil
+		}
+		if ctx.Err() != nil {
+			fault = context.Cause(ctx)
+		}
+		return fmt.Errorf("the import stopped part way, and is safe to run again: %w", fault)
+	})
 }
 
 func detail(err error) string {

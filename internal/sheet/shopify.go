@@ -73,7 +73,7 @@ func readShopifyProducts(t *table) (items []*item) {
 	type product struct {
 		title  string
 		status wire.Optional[wire.Status]
-		bad    *Place
+		bad    *Position
 	}
 	products := map[string]product{}
 	for r := range t.rows() {
@@ -83,10 +83,10 @@ func readShopifyProducts(t *table) (items []*item) {
 		status, published := r.status(fieldStatus), r.status(fieldPublished)
 		p.status = leastOnSale(p.status, status, published)
 		if status.Value == wire.Active && published.Value == wire.Paused {
-			r.report.note(r.Place, "an active product that is not published was paused", strconv.Quote(handle))
+			r.report.note(r.Position, "an active product that is not published was paused", strconv.Quote(handle))
 		}
 		if r.bad {
-			p.bad = &r.Place
+			p.bad = &r.Position
 		}
 		products[handle] = p
 		if r.cell(fieldSKU)+r.cell(fieldPrice)+r.cell(fieldOption1)+r.cell(fieldStock) == "" {
@@ -114,7 +114,7 @@ func readShopifyProducts(t *table) (items []*item) {
 		switch {
 		case p.bad != nil && !it.bad:
 			it.bad = true
-			t.report.reject(it.Place, "its product has a fault on %s", p.bad)
+			t.report.reject(it.Position, "its product has a fault on %s", p.bad)
 		case p.title != "" && (options == "" || options == p.title):
 			it.fields.Name = wire.Set(p.title)
 		case p.title != "":
@@ -132,26 +132,26 @@ func readShopifyInventory(t *table) (items []*item) {
 		location string
 	}
 	type count struct {
-		Place
+		Position
 		units int64
 	}
 	indexes, shelves := map[variant]int{}, map[shelf]count{}
-	malformed := map[string]*Place{} // by handle and by SKU, as either may be out of its column
+	malformed := map[string]*Position{} // by handle and by SKU, as either may be out of its column
 	for r := range t.rows() {
 		handle, options := r.handle(), r.options()
 		sku, stock := r.variantSKU(handle, options), r.stock()
 		if r.malformed {
-			malformed[handle], malformed[sku] = &r.Place, &r.Place
+			malformed[handle], malformed[sku] = &r.Position, &r.Position
 			continue
 		}
 		at := shelf{variant{sku, handle, strings.Join(options, "\n")}, r.text(fieldLocation)}
 		if earlier, repeated := shelves[at]; repeated && stock.Sent {
 			if earlier.units != stock.Value {
-				r.fail(fieldStock, "differs from %s, which has the same SKU and location", earlier.Place)
+				r.fail(fieldStock, "differs from %s, which has the same SKU and location", earlier.Position)
 			}
 			stock.Value = 0
 		} else if stock.Sent {
-			shelves[at] = count{r.Place, stock.Value}
+			shelves[at] = count{r.Position, stock.Value}
 		}
 		i, known := indexes[at.variant]
 		if !known {
@@ -168,7 +168,7 @@ func readShopifyInventory(t *table) (items []*item) {
 	for v, i := range indexes {
 		if at := cmp.Or(malformed[v.sku], malformed[v.handle]); at != nil && !items[i].bad {
 			items[i].bad = true
-			t.report.reject(items[i].Place, "its product has a fault on %s", at)
+			t.report.reject(items[i].Position, "its product has a fault on %s", at)
 		}
 	}
 	return items

@@ -98,7 +98,7 @@ func TestYesAndNoAreStatuses(t *testing.T) {
 
 func TestAnIgnoredColumnThatMayBeAStatusStopsTheImport(t *testing.T) {
 	f := newShop(t, "EUR")
-	for header, cells := range map[string]string{"Stand": "draft", "Is active": "0", "Visibility": "nowhere", "Discontinued": "yes"} {
+	for header, cells := range map[string]string{"Stand": "draft", "Is active": "0", "In stock": "no", "Visibility": "nowhere", "Discontinued": "yes"} {
 		f.refuses(fmt.Sprintf("sku,price,%s\nA,1,\nB,1,%s\n", header, cells), sheet.Options{}, header, "--column status=")
 	}
 	f.refuses("sku,price,status,Visible\nA,1,active,no\n", sheet.Options{}, "published: perhaps")

@@ -26,7 +26,7 @@ var statuses = map[string]wire.Status{
 
 // word returns a cell that is one of a few words, spelled one way. Some programs write 1 as 1.0.
 func word(cell string) string {
-	said := strings.ReplaceAll(strings.ToLower(norm.NFKC.String(dropTextMark(cell))), "−", "-")
+	said := strings.ReplaceAll(strings.ToLower(norm.NFKC.String(unescapeText(cell))), "−", "-")
 	return strings.TrimSuffix(said, ".0")
 }
 

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stockade/stockade/internal/db/dbtest"
+	"github.com/stockade/stockade/internal/query"
 	"github.com/stockade/stockade/internal/sheet"
 	"github.com/stockade/stockade/internal/shop"
 	"github.com/stockade/stockade/wire"
@@ -29,9 +31,11 @@ func TestALiveCountIsNeverSilentlyOverwritten(t *testing.T) {
 		f.catalog(file, sheet.Options{Stock: sheet.SkipStock})
 		f.has("A|Tee|200|6", "B||200|7")
 		f.catalog(file, sheet.Options{Stock: sheet.AddStock})
-		mentions(t, f.catalog(file, sheet.Options{Stock: sheet.AddStock}).Summary(false), "2 rows already applied", "--label")
+		added := must(f.Movements(t.Context(), "B", query.Period{}, query.Paging{})).Items[0].CreatedAt
+		f.refuses(file, sheet.Options{Stock: sheet.AddStock}, "already added, at "+added.Format(time.RFC3339), "--label")
 		f.has("A|Tee|200|16", "B||200|14")
 		f.catalog(file, sheet.Options{Stock: sheet.AddStock, Label: "second delivery"})
+		mentions(t, f.catalog(file, sheet.Options{Stock: sheet.AddStock, Label: "second delivery"}).Summary(false), "2 rows already applied")
 		f.has("A|Tee|200|26", "B||200|21")
 		f.catalog(file, sheet.Options{Stock: sheet.SetStock})
 		f.has("A|Tee|200|10", "B||200|7")
@@ -43,7 +47,7 @@ func TestAnInterruptedAdditionCanRunAgain(t *testing.T) {
 	f, file := newShop(t, "EUR"), catalogOf(skus)
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
-	first, err := sheet.ImportCatalog(ctx, f.engine, strings.NewReader(file), sheet.Options{
+	first, err := sheet.ImportCatalog(ctx, f.Service, strings.NewReader(file), sheet.Options{
 		Currency: f.currency, Stock: sheet.AddStock,
 		Progress: func(stage string, _, _ int) {
 			if stage == "importing" {
@@ -58,6 +62,7 @@ func TestAnInterruptedAdditionCanRunAgain(t *testing.T) {
 	if first.Units+second.Units != 5*skus || second.Repeated != first.Created || len(f.skus()) != skus {
 		t.Errorf("the two runs gave %+v and %+v", first.Counts, second.Counts)
 	}
+	f.refuses(file, sheet.Options{Stock: sheet.AddStock}, "already added")
 }
 
 func catalogOf(skus int) string {
@@ -73,7 +78,7 @@ func TestASaleBetweenCheckAndWriteIsKept(t *testing.T) {
 	f := newShop(t, "EUR")
 	f.catalog("sku,price,stock\nA,1,10\n", sheet.Options{})
 	report := must(f.tryCatalog(edited(f.export("catalog", sheet.ExportOptions{}), "A", "stock", "20"), sheet.Options{
-		BeforeWriting: func() error { f.sell("A", 1); return nil },
+		Progress: afterChecking(func() { f.sell("A", 1) }),
 	}))
 	mentions(t, report.Faults(), "row 2", "9 available now")
 	f.has("A||100|9")
@@ -121,7 +126,9 @@ func TestARowWhoseStockWasAppliedCanBeEditedAgain(t *testing.T) {
 func TestAFileThatIsSavedAgainOrMendedIsAddedOnce(t *testing.T) {
 	f, add := newShop(t, "EUR"), sheet.Options{Stock: sheet.AddStock}
 	f.catalog("sku,price,stock\nA,1.00,10\nB,1.00,5\n", add)
-	f.catalog("sku;price;stock\r\nB;2;5\r\nA;1;10\r\n", add)
+	const savedAgain = "sku;price;stock\r\nB;2;5\r\nA;1;10\r\n"
+	f.refuses(savedAgain, add, "already added", "--stock skip")
+	f.catalog(savedAgain, sheet.Options{Stock: sheet.SkipStock})
 	f.has("A||100|10", "B||200|5")
 
 	const faulty = "sku,stock\nA,1\nB,x\n"
@@ -131,4 +138,44 @@ func TestAFileThatIsSavedAgainOrMendedIsAddedOnce(t *testing.T) {
 	must(f.tryCatalog(faulty, add))
 	f.catalog("sku,stock\nA,1\nB,2\n", add)
 	f.has("A||100|11", "B||200|7")
+}
+
+// afterChecking runs do between the checks of a small file and its import.
+func afterChecking(do func()) func(string, int, int) {
+	return func(stage string, _, _ int) {
+		if stage == "checking" {
+			do()
+		}
+	}
+}
+
+func (f *fixture) hold(sku string, units int64) {
+	must(f.PlaceOrder(f.Context(), call(), wire.OrderRequest{Member: "m", HoldSeconds: new(int64(600)), Lines: []wire.LineRequest{wire.Item(sku, units)}}))
+}
+
+func TestAFilesCountIncludesHeldUnits(t *testing.T) {
+	f, set := newShop(t, "EUR"), sheet.Options{Stock: sheet.SetStock}
+	f.catalog("sku,price,stock\nA,1,10\n", sheet.Options{})
+	f.hold("A", 3)
+	f.catalog("sku,stock\nA,10\n", sheet.Options{})
+	f.refuses("sku,stock\nA,7\n", sheet.Options{}, "7 available and 3 held")
+	f.catalog("sku,stock\nA,12\n", set)
+	f.has("A||100|9")
+
+	f.catalog("sku,stock\nA,20\n", sheet.Options{Stock: sheet.SetStock, Progress: afterChecking(func() { f.hold("A", 2) })})
+	f.has("A||100|15")
+
+	f.catalog(edited(f.export("catalog", sheet.ExportOptions{}), "A", "stock", "8"), set)
+	f.has("A||100|8")
+
+	mentions(t, f.catalog("sku,stock\nA,4\n", set).Summary(false), `"A" has 4 in the file and 5 held`)
+	f.has("A||100|0")
+}
+
+// Schema 1 stored these keys, and movements that do not name their delivery.
+func TestADeliveryFromSchema1IsStillKnown(t *testing.T) {
+	f := newShop(t, "EUR")
+	f.catalog("sku,price,stock\nA,1,10\n", sheet.Options{})
+	f.storedBySchema1("import-e85120828041b1aeb4a4055291238d6f", 0, must(shop.NewAdjustStock("A", wire.StockAdjustment{Delta: new(int64(5)), Reason: "import"})))
+	f.refuses("sku,stock\nA,5\n", sheet.Options{Stock: sheet.AddStock}, "already added, probably at 2", `last added 5 to "A"`, "--label")
 }

@@ -32,6 +32,9 @@ func (r *Report) Summary(dryRun bool) string {
 			fmt.Fprintf(&b, "  %s %s\n", plural(n, noun), fmt.Sprintf(format, args...))
 		}
 	}
+	if r.Currency != "" {
+		fmt.Fprintf(&b, "  %s as the shop's currency, from the file\n", r.Currency)
+	}
 	if r.Layout == pointsLayout.name {
 		line(r.Credited, true, "member", "credited, with %d points", r.Points)
 		line(r.Unchanged, false, "member", "with no points")
@@ -66,6 +69,10 @@ func (r *Report) Faults() string {
 	b.WriteString("Nothing was imported.\n")
 	if len(r.Problems) > 0 {
 		b.WriteString("Mend the bad rows, or leave them out with --skip-bad-rows.\n")
+	}
+	if r.AlreadyAdded != "" {
+		fmt.Fprintf(&b, "The same counts were already added, %s. If this is another delivery, name it with --label, such as its number. "+
+			"To import only the other columns, use --stock skip.\n", r.AlreadyAdded)
 	}
 	if len(r.Differences) > 0 {
 		b.WriteString("Say what to do with stock that differs: --stock set overwrites the live count, --stock add adds to it, --stock skip leaves it.\n")

@@ -18,7 +18,7 @@ type table struct {
 	opts   Options
 	report *Report
 	// decimalMark is the one that the user named, or that the file's own numbers prove.
-	decimalMark money.Mark
+	decimalMark money.DecimalMark
 	// pointsGroup says that a whole number such as 12.500 has shown a point to separate thousands.
 	pointsGroup bool
 	// named is how many columns there are up to the last that has a name. width is how many cells a row may
@@ -26,7 +26,7 @@ type table struct {
 	named, width, usual int
 	// ragged says that the file leaves blank cells off its rows' ends, so a short row is no sign of a slip.
 	ragged bool
-	last   Place
+	last   Position
 }
 
 var totalWords = []string{"total", "totals", "grandtotal", "subtotal", "sum", "summe", "gesamt", "합계", "合計", "合计"}
@@ -40,7 +40,7 @@ func openTable(file io.Reader, layouts []*layout, opts Options) (*table, error) 
 	if err != nil {
 		return nil, err
 	}
-	t := &table{header: h, text: text, opts: opts, decimalMark: opts.Mark, report: &Report{Layout: h.layout.name}}
+	t := &table{header: h, text: text, opts: opts, decimalMark: opts.DecimalMark, report: &Report{Layout: h.layout.name}}
 	for _, name := range h.ignored() {
 		t.report.Ignored = append(t.report.Ignored, name)
 	}
@@ -63,7 +63,7 @@ func (t *table) takeCurrency() (err error) {
 	for r := range t.body() {
 		if code := (&row{table: t, cells: r.cells}).cell(fieldCurrency); code != "" {
 			if t.opts.Currency, err = money.Parse(code); err != nil {
-				return fmt.Errorf("%s: %w", r.Place, err)
+				return fmt.Errorf("%s: %w", r.Position, err)
 			}
 			break
 		}
@@ -84,11 +84,11 @@ func (t *table) body() iter.Seq[record] {
 
 // survey learns what only the whole file can tell: its usual widths, its decimal mark and its last row.
 func (t *table) survey() error {
-	endBlank, marks := map[int]int{}, map[money.Mark]bool{} // endBlank counts rows by their width
+	endBlank, marks := map[int]int{}, map[money.DecimalMark]bool{} // endBlank counts rows by their width
 	short, endsFilled := 0, false
 	for r := range t.body() {
 		if r.lost {
-			return fmt.Errorf("%s: %w. The rows after it cannot be told apart", r.Place, r.err)
+			return fmt.Errorf("%s: %w. The rows after it cannot be told apart", r.Position, r.err)
 		}
 		// A broken row and a row of totals say nothing of how the others are written.
 		if r.err == nil && !(&row{table: t, cells: r.cells}).isTotal() {
@@ -101,13 +101,13 @@ func (t *table) survey() error {
 				endsFilled = true
 			}
 		}
-		t.last = r.Place
+		t.last = r.Position
 		t.report.Rows++
 		for f, unit := range t.numericFields() {
 			if i, found := t.columns[f]; found && i < len(r.cells) && strings.ContainsAny(r.cells[i], ".,") {
-				_, shown, err := unit.Read(dropTextMark(r.cells[i]), money.NoMark) // a bad number proves nothing
+				_, shown, err := unit.Read(unescapeText(r.cells[i]), money.UnknownMark) // a bad number proves nothing
 				marks[shown] = true
-				t.pointsGroup = t.pointsGroup || err == nil && shown == money.NoMark && strings.Contains(r.cells[i], ".")
+				t.pointsGroup = t.pointsGroup || err == nil && shown == money.UnknownMark && strings.Contains(r.cells[i], ".")
 			}
 		}
 	}
@@ -126,7 +126,7 @@ func (t *table) survey() error {
 		t.usual = t.named
 	}
 	switch {
-	case t.decimalMark != money.NoMark:
+	case t.decimalMark != money.UnknownMark:
 	case t.has(fieldExported) && t.separator == ',' && !marks[money.Comma]: // as Stockade wrote it
 		t.decimalMark = money.Point
 	case marks[money.Point] == marks[money.Comma]:
@@ -150,22 +150,22 @@ func (t *table) rows() iter.Seq[*row] {
 	return func(yield func(*row) bool) {
 		var widths wooWidths
 		for rec := range t.body() {
-			r := &row{table: t, Place: rec.Place, cells: rec.cells, report: t.report}
+			r := &row{table: t, Position: rec.Position, cells: rec.cells, report: t.report}
 			switch {
 			case rec.err != nil:
 				r.cells = rec.guessCells(t.separator)
 				r.rejectWhole("%v", rec.err)
 			case len(r.cells) > t.width || len(r.cells) > t.named && strings.Join(r.cells[t.named:], "") != "":
 				r.rejectWhole("it has more cells than the header has names. Put quotes around a value that contains %q", t.separator)
-			case r.Place == t.last && r.isTotal():
-				t.report.note(r.Place, "a last row of totals was left out", "")
+			case r.Position == t.last && r.isTotal():
+				t.report.note(r.Position, "a last row of totals was left out", "")
 				continue
 			case t.layout == wooCommerce && widths.admit(len(r.cells), t.names[:t.named]):
 			case r.isShort() && !t.ragged:
 				r.rejectWhole("it has too few cells, %d of %d, so some may be in the wrong column. Write a %q for each blank cell too",
 					len(r.cells), t.usual, t.separator)
 			case r.isShort():
-				t.report.note(r.Place, "a row that ends early was taken to be blank in its last columns", "")
+				t.report.note(r.Position, "a row that ends early was taken to be blank in its last columns", "")
 			}
 			if !yield(r) {
 				return

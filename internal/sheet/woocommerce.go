@@ -28,7 +28,7 @@ func readWooCommerce(t *table) (items []*item) {
 		sku, id := r.identifier(fieldSKU), r.identifier(fieldID)
 		switch {
 		case slices.Contains(types, "grouped"), slices.Contains(types, "external"):
-			r.report.note(r.Place, "a grouped or external product, which is not sold itself, was left out", strconv.Quote(r.text(fieldName)))
+			r.report.note(r.Position, "a grouped or external product, which is not sold itself, was left out", strconv.Quote(r.text(fieldName)))
 		case strings.HasPrefix(types[0], "variable"), parents[sku], parents["id:"+id]:
 			product := wooProduct{id: cmp.Or(sku, "id-"+id), name: r.text(fieldName), status: r.wooStatus()}
 			product.bad, product.counted = r.bad, r.cell(fieldStock) != ""
@@ -58,14 +58,14 @@ func readWooCommerce(t *table) (items []*item) {
 			it.lacksParent(t.report)
 		case product.bad && !it.bad:
 			it.bad = true
-			t.report.reject(it.Place, "its parent %q has a fault", parent)
+			t.report.reject(it.Position, "its parent %q has a fault", parent)
 		default:
 			it.fields.Product.Value, it.productName = product.id, product.name
 			if product.status.Value != wire.Active {
 				it.fields.Status = leastOnSale(it.fields.Status, product.status)
 			}
 			if product.counted && it.untracked {
-				it.sharesStock(it.Place, t.report)
+				it.sharesStock(it.Position, t.report)
 			}
 		}
 	}
@@ -91,11 +91,11 @@ func (it *item) lacksParent(report *Report) {
 	}
 	if it.untracked {
 		it.untracked = false
-		report.note(it.Place, "a variation whose parent is not in the file may share its stock, so it was not made unlimited", strconv.Quote(it.sku))
+		report.note(it.Position, "a variation whose parent is not in the file may share its stock, so it was not made unlimited", strconv.Quote(it.sku))
 	}
 }
 
-func (v *values) sharesStock(at Place, report *Report) {
+func (v *values) sharesStock(at Position, report *Report) {
 	v.untracked, v.fields.Unlimited = false, wire.Set(false)
 	report.note(at, "a variation that shares its parent's stock has no count of its own yet", "")
 }
@@ -105,7 +105,7 @@ func (r *row) wooValues() values {
 	v.fields = wire.SKUFields{Name: r.optionalText(fieldName), Status: r.wooStatus(), Price: r.price(fieldRegularPrice)}
 	if sale := r.price(fieldSalePrice); sale.Sent && r.saleIsOn() {
 		v.fields.Price = sale
-		r.report.note(r.Place, "the sale price was taken, and stays until you change it", "")
+		r.report.note(r.Position, "the sale price was taken, and stays until you change it", "")
 	}
 	// WooCommerce does not sell what has no price, so such a row must not put a paused SKU on sale at its old one.
 	if r.has(fieldRegularPrice) && !v.fields.Price.Sent && v.fields.Status.Value == wire.Active {
@@ -129,12 +129,12 @@ func (r *row) wooStock(v *values) {
 		v.fields.Unlimited = wire.Set(false)
 		if out && v.stock.Value > 0 { // a site may call its last few units out of stock
 			v.fields.Status = wire.Set(wire.Paused)
-			r.report.note(r.Place, "a SKU that has a count and is said to be out of stock was paused", "")
+			r.report.note(r.Position, "a SKU that has a count and is said to be out of stock was paused", "")
 		}
 	case out:
 		v.fields.Unlimited, v.soldOut = wire.Set(false), true
 	case r.cell(fieldStock) != "":
-		v.sharesStock(r.Place, r.report)
+		v.sharesStock(r.Position, r.report)
 	default: // WooCommerce sells without counting where it has no count
 		v.untracked = inStock.Value
 	}
@@ -147,7 +147,7 @@ func (r *row) wooStatus() wire.Optional[wire.Status] {
 		status = r.status(fieldPublished)
 	}
 	if word(r.cell(fieldVisibility)) == "hidden" && (!status.Sent || status.Value == wire.Active) {
-		r.report.note(r.Place, "a product that is hidden from the catalog was paused", strconv.Quote(r.text(fieldName)))
+		r.report.note(r.Position, "a product that is hidden from the catalog was paused", strconv.Quote(r.text(fieldName)))
 		return wire.Set(wire.Paused)
 	}
 	return status

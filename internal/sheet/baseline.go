@@ -14,15 +14,15 @@ import (
 	"github.com/stockade/stockade/wire"
 )
 
-// stamp is the exported_as cell of Stockade's own export. It has a hash of each term as it was
+// baseline is the exported_as cell of Stockade's own export. It has a hash of each term as it was
 // exported, so an import can tell which cells were edited, and whether the shop has changed them since.
-type stamp struct {
-	// Version makes a later export's stamp differ once the SKU has moved.
+type baseline struct {
+	// Version makes a later export's baseline differ once the SKU has moved.
 	Version int64
 	Hashes  [len(terms)]uint32
 }
 
-// term is a cell that a stamp covers.
+// term is a cell that a baseline covers.
 type term struct {
 	field field
 	// text spells the value one way, so a spreadsheet that saves 12.50 as 12.5 edits nothing.
@@ -92,21 +92,21 @@ func fieldsOf(sku *shop.SKU) *wire.SKUFields {
 	}
 }
 
-// stampPrefix keeps a spreadsheet from taking a stamp for a number or a formula.
-const stampPrefix = "s"
+// baselinePrefix keeps a spreadsheet from taking a baseline for a number or a formula.
+const baselinePrefix = "s"
 
-func stampOf(version int64, fields *wire.SKUFields) string {
-	s := stamp{Version: version}
+func baselineOf(version int64, fields *wire.SKUFields) string {
+	s := baseline{Version: version}
 	for i, t := range terms {
 		s.Hashes[i] = t.hash(fields)
 	}
 	raw, _ := binary.Append(nil, binary.BigEndian, &s) // its size is fixed
-	return stampPrefix + base64.RawURLEncoding.EncodeToString(raw)
+	return baselinePrefix + base64.RawURLEncoding.EncodeToString(raw)
 }
 
-func (r *row) stamp() (s stamp) {
+func (r *row) baseline() (s baseline) {
 	if text := r.cell(fieldExported); text != "" {
-		raw, err := base64.RawURLEncoding.DecodeString(strings.TrimPrefix(text, stampPrefix))
+		raw, err := base64.RawURLEncoding.DecodeString(strings.TrimPrefix(text, baselinePrefix))
 		if err == nil {
 			_, err = binary.Decode(raw, binary.BigEndian, &s)
 		}
@@ -119,7 +119,7 @@ func (r *row) stamp() (s stamp) {
 
 // edits returns the cells that were edited since the export, and the first of them that the shop has
 // meanwhile changed to something else. A column that was removed changes nothing.
-func (s stamp) edits(h *header, cells *wire.SKUFields, sku *shop.SKU) (edited wire.SKUFields, clash field) {
+func (s baseline) edits(h *header, cells *wire.SKUFields, sku *shop.SKU) (edited wire.SKUFields, clash field) {
 	live := fieldsOf(sku)
 	for i, t := range terms {
 		present := h.has(t.field) || t.field == fieldPrice && h.has(fieldPriceMinor)

@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 )
 
-// A text mark is an apostrophe that keeps a spreadsheet from running a cell as a formula, or from
+// An apostrophe before a cell escapes it. It keeps a spreadsheet from running a cell as a formula, or from
 // turning 0017 into 17 and 3-4 into a date. Shopify's and WooCommerce's exports use it too.
 
 var (
@@ -21,22 +21,22 @@ func isFormula(text string) bool {
 	return strings.ContainsRune("=+-@＝＋－＠#", first) || strings.HasPrefix(text, "\t") || strings.HasPrefix(text, "\r")
 }
 
-// markable reports whether an apostrophe before the text is a text mark, and not part of it as in 'Tis.
-func markable(text string) bool {
+// needsEscape reports whether an apostrophe before the text is an escape, and not part of it as in 'Tis.
+func needsEscape(text string) bool {
 	text = strings.TrimLeft(text, "'")
 	return isFormula(text) || numberLike.MatchString(text)
 }
 
-// addTextMark returns users' text as a cell that a spreadsheet leaves alone, and that dropTextMark reads back.
-func addTextMark(text string) string {
-	if markable(text) && !safeNumber.MatchString(text) {
+// escapeText returns users' text as a cell that a spreadsheet leaves alone, and that unescapeText reads back.
+func escapeText(text string) string {
+	if needsEscape(text) && !safeNumber.MatchString(text) {
 		return "'" + text
 	}
 	return text
 }
 
-func dropTextMark(cell string) string {
-	if text, marked := strings.CutPrefix(cell, "'"); marked && markable(text) {
+func unescapeText(cell string) string {
+	if text, escaped := strings.CutPrefix(cell, "'"); escaped && needsEscape(text) {
 		return text
 	}
 	// Other programs keep leading zeros with a formula: ="0017".
