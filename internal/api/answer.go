@@ -15,7 +15,6 @@ import (
 var (
 	jsonType    = []string{"application/json"}
 	problemType = []string{"application/problem+json"}
-	newline     = []byte("\n")
 	buffers     = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 )
 
@@ -40,7 +39,7 @@ func send[T any](c *call, status int, contentType []string, body *T) error {
 	case e.streaming && err != nil:
 		panic(http.ErrAbortHandler) // so that the client cannot take a part for the whole
 	case e.streaming:
-		_ = c.memory.WriteAnswer(c.w, append(e.buffer.Bytes(), newline...))
+		_ = c.memory.WriteAnswer(c.w, append(e.buffer.Bytes(), '\n'))
 		return nil
 	case err != nil:
 		return err
@@ -94,6 +93,7 @@ func (c *call) makeRoom(bytes int64) error {
 
 // write answers with encoded JSON, and ends the line for those who read it in a terminal.
 func (c *call) write(status int, contentType []string, body []byte) error {
+	body = append(body, '\n')
 	size := int64(len(body))
 	if size > budget.Free {
 		size = int64(cap(body))
@@ -105,12 +105,11 @@ func (c *call) write(status int, contentType []string, body []byte) error {
 	header := c.w.Header()
 	header["Content-Type"] = contentType
 	const chunkedFrom = 2048 // net/http counts shorter bodies itself
-	if length := len(body) + len(newline); length >= chunkedFrom || c.unread {
-		header.Set("Content-Length", strconv.Itoa(length))
+	if len(body) >= chunkedFrom || c.unread {
+		header.Set("Content-Length", strconv.Itoa(len(body)))
 	}
 	c.w.WriteHeader(status)
 	_ = c.memory.WriteAnswer(c.w, body) // a caller that has gone repeats its request
-	_, _ = c.w.Write(newline)
 	return nil
 }
 

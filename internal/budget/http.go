@@ -10,6 +10,7 @@ import (
 // ReadBody reads a request's body, or limit+1 bytes of a longer one. Its errors are ErrNoRoom and the connection's.
 func (l *Lease) ReadBody(w http.ResponseWriter, r *http.Request, into *bytes.Buffer, limit int64) error {
 	if 0 <= r.ContentLength && r.ContentLength <= Free {
+		into.Grow(int(r.ContentLength) + bytes.MinRead)
 		_, err := into.ReadFrom(r.Body)
 		return err
 	}

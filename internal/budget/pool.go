@@ -12,7 +12,7 @@ import (
 
 const (
 	// Free is what a lease may use without drawing on its pool.
-	Free = 16 << 10
+	Free = 8 << 10
 	// A peer has stalled once it has taken stallAfter over one Chunk.
 	Chunk      = 256 << 10
 	stallAfter = time.Second

@@ -10,6 +10,7 @@ import (
 )
 
 func TestPagesThatNobodyReads(t *testing.T) {
+	t.Parallel()
 	for name, fields := range map[string]string{"many lines": manyLines, "much metadata": muchMetadata} {
 		t.Run(name, func(t *testing.T) {
 			const orders = 20

@@ -36,6 +36,7 @@ func eventually(t *testing.T, what string, happened func() bool) {
 }
 
 func TestReceiversThatNeverAnswer(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		webhooks, orders int
 		fields           string

@@ -47,6 +47,7 @@ func TestIdleConnectionsGiveWay(t *testing.T) {
 }
 
 func TestBodiesThatDecodeToFarMore(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct{ body, field string }{
 		"empty lines":    {bulk(1000, `"member":"m","lines":[`+repeated("{}", 1000)+`]`), "lines[0].sku"},
 		"too many lines": {bulk(600, `"member":"m","lines":[`+repeated("{}", 2001)+`]`), "lines"},
