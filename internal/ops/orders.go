@@ -3,9 +3,11 @@ package ops
 import (
 	"cmp"
 	"context"
+	"errors"
 	"net/http"
 	"time"
 
+	"github.com/stockade/stockade/internal/budget"
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/engine"
 	"github.com/stockade/stockade/internal/shop"
@@ -133,7 +135,25 @@ func (s *Service) changeOrder(ctx context.Context, actor, text string, build fun
 	if result.Err != nil {
 		return wire.Order{}, result.Err
 	}
-	return orderOf(result.Changes), nil
+	if budget.Charge(ctx, answerFootprint(shop.ResultOf[*shop.Order](result.Changes))) == nil {
+		return orderOf(result.Changes), nil
+	}
+	// To wait for room with the order in hand would bound nothing, so it is read again.
+	order, err := s.Order(ctx, text)
+	if errors.Is(err, budget.ErrNoRoom) {
+		err = budget.ErrNoRoomToAnswer
+	}
+	return order, err
+}
+
+// answerFootprint estimates the memory that it takes to answer with an order.
+func answerFootprint(order *shop.Order) int64 {
+	const copies, lineBytes = 5, 128
+	text := len(order.Metadata)
+	for i := range order.Lines {
+		text += lineBytes + len(order.Lines[i].Metadata) + len(order.Lines[i].Name)
+	}
+	return int64(copies * text)
 }
 
 // RefundOrder returns units of a confirmed order.

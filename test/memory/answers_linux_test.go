@@ -51,3 +51,21 @@ func TestBulkAnswersThatNobodyReads(t *testing.T) {
 		t.Errorf("another key's bulk call: %s", answer)
 	}
 }
+
+func TestManyLargeOrdersChangeAtOnce(t *testing.T) {
+	s := open(t)
+	body := "{" + muchMetadata + `,"hold_seconds":600}`
+	holds := apitest.Together(40, func(int) *apitest.Answer { return s.Order(body) })
+	s.abandon(len(holds), func(i int) string { return request("POST /v1/orders/"+holds[i].ID()+"/confirm", "") })
+	s.sells()
+	s.Await("/v1/orders?status=held&limit=1", `{"items": []}`)
+}
+
+func TestAnAnswerTooLongToGatherArrivesWhole(t *testing.T) {
+	s := open(t)
+	s.Stock("a", 0, `{"price": 1, "unlimited": true, "name": %q}`, strings.Repeat("語", wire.MaxTextChars))
+	answer := s.Do("POST /v1/orders/bulk", bulk(4, `"member":"m","lines":[`+repeated(`{"sku":"a","quantity":1}`, 2000)+`]`)).Is(200)
+	if results := apitest.Decode[wire.BulkResponse](answer).Results; len(results) != 4 || len(results[3].Order.Lines) != 2000 {
+		t.Error(answer)
+	}
+}
