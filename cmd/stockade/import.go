@@ -103,10 +103,14 @@ func openInput(path string) (*os.File, error) {
 
 // withShop creates the database if there is none yet, but for a dry run, which checks against an empty one elsewhere.
 func (c *importCommand) withShop(ctx context.Context, do func(*db.DB) error) error {
-	err := c.with(ctx, db.Options{MustExist: c.DryRun}, do)
+	err := c.with(ctx, db.Options{MustExist: c.DryRun}, func(database *db.DB) error {
+		sayIfNewShop(database)
+		return do(database)
+	})
 	if !c.DryRun || !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, db.ErrNoSchema) {
 		return err
 	}
+	fmt.Fprintln(os.Stderr, "There is no shop in this database, so an import would create a new one. If you meant another, give --db.")
 	folder, err := os.MkdirTemp("", "stockade-dry-run-")
 	if err != nil {
 		return err

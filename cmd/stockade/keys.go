@@ -26,9 +26,7 @@ type createKeyCommand struct {
 // Run prints only the secret on standard output, for scripts.
 func (c *createKeyCommand) Run(ctx context.Context, keys *keysCommand) error {
 	return keys.with(ctx, db.Options{}, func(database *db.DB) error {
-		if database.Created {
-			fmt.Fprintln(os.Stderr, "There was no shop in this database, so a new one was created. If you meant another, give --db.")
-		}
+		sayIfNewShop(database)
 		id, secret, err := auth.Create(ctx, database, c.Name, c.Scope)
 		if err != nil {
 			return err

@@ -70,6 +70,13 @@ func (f databaseFlag) with(ctx context.Context, opts db.Options, do func(*db.DB)
 	return errors.Join(do(database), database.Close())
 }
 
+// sayIfNewShop keeps a mistyped --db from going unnoticed.
+func sayIfNewShop(database *db.DB) {
+	if database.Created {
+		fmt.Fprintln(os.Stderr, "There was no shop in this database, so a new one was created. If you meant another, give --db.")
+	}
+}
+
 func main() { os.Exit(run(os.Args[1:])) }
 
 func run(args []string) int {

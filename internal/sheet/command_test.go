@@ -64,3 +64,19 @@ func TestAnImportKeepsTheOperatorsGOGC(t *testing.T) {
 		}
 	}
 }
+
+func TestAnImportSaysWhenItMakesANewShop(t *testing.T) {
+	folder := t.TempDir()
+	path := filepath.Join(folder, "file.csv")
+	if err := os.WriteFile(path, []byte("member,points\nm,8\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	said := func(args ...string) string {
+		return binary.Run(t, append([]string{"import", "points", path, "--db", filepath.Join(folder, "shpo.db")}, args...)...).Stderr
+	}
+	mentions(t, said("--dry-run"), "would create a new one", "--db")
+	mentions(t, said(), "a new one was created", "--db")
+	if again := said() + said("--dry-run"); again != "" {
+		t.Errorf("a shop that exists gave %q", again)
+	}
+}

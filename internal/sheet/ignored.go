@@ -78,6 +78,16 @@ func (t *table) lacksColumn(f field) bool {
 	return !said && !t.has(f)
 }
 
+// isSetAside reports whether the column would be a field's, had the user not mapped that field otherwise.
+func (t *table) isSetAside(column int) bool {
+	for f := range t.opts.Columns {
+		if slices.ContainsFunc(t.layout.headers[field(f)], func(name string) bool { return simplify(name) == t.simple[column] }) {
+			return true
+		}
+	}
+	return false
+}
+
 // clues returns those that are worth following in this file.
 func (t *table) clues() (clues []clue) {
 	switch {
@@ -107,6 +117,9 @@ type suspect struct {
 func (t *table) suspects(clues []clue) (suspects []suspect) {
 	for c := range clues {
 		for i := range t.ignored() {
+			if t.isSetAside(i) {
+				continue
+			}
 			if clues[c].header == nil || clues[c].header.MatchString(t.simple[i]) {
 				suspects = append(suspects, suspect{clue: &clues[c], column: i})
 			}

@@ -83,7 +83,7 @@ func readShopifyProducts(t *table) (items []*item) {
 		status, published := r.status(fieldStatus), r.status(fieldPublished)
 		p.status = leastOnSale(p.status, status, published)
 		if status.Value == wire.Active && published.Value == wire.Paused {
-			r.report.note(r.Position, "an active product that is not published was paused", strconv.Quote(handle))
+			r.report.note(r.Position, "an active product that is not published was paused. To go by Status alone, pass --column published=", strconv.Quote(handle))
 		}
 		if r.bad {
 			p.bad = &r.Position

@@ -123,7 +123,7 @@ func TestTranslatedWooCommerce(t *testing.T) {
 		{german, sheet.Options{}},
 		{german, columns("sku=Artikelnummer", "regular_price=Regulärer Preis")},
 		{"ID,Type,UGS,Nom,Publié,En stock\u00a0?,Stock,Tarif promo,Tarif régulier", sheet.Options{}},
-		{"ID,Tipo,SKU,Nombre,Publicado,¿En inventario?,Inventario,Precio rebajado,Precio normal", sheet.Options{}},
+		{"ID,Tipo,SKU,Nombre,Publicado,¿En inventario?,Inventario,Precio rebajado,Precio normal", sheet.Options{}}, //nolint:misspell // Spanish
 		{polish, columns("id=Identyfikator", "name=Nazwa", "published=Opublikowano", "in_stock=W magazynie?", "stock=Stan magazynowy", "sale_price=Cena promocyjna", "regular_price=Cena")},
 	} {
 		f := newShop(t, "EUR")
@@ -224,4 +224,12 @@ func TestAWooCommerceExportThatWasSavedAgain(t *testing.T) {
 	f.catalog(header+"A,1.0,1.0,1.0,9,7,31.01.2140 23:59\nB,−1,1,1,9,7,01/02/2001 11:59 PM\nC,1,1,1,9,7,2140/1/31\n", sheet.Options{})
 	f.has("A||700|1", "B||900|1|paused", "C||700|1")
 	f.refuses(header+"A,1,1,1,9,7,51166\n", sheet.Options{}, "row 2", "must be a date")
+}
+
+func TestAKnownColumnCanBeSetAside(t *testing.T) {
+	f := newShop(t, "EUR")
+	f.catalog(shopifyHeader+",Published,Status\na,A,,A,shopify,1,5,false,active\n", columns("published="))
+	f.catalog(wooHeader+",Visibility in catalog\n1,simple,B,B,1,1,1,5,,hidden\n", columns("visibility="))
+	f.catalog("sku,price,stock,published\nC,5,1,no\n", columns("published="))
+	f.has("A|A|500|1|of a", "B|B|500|1", "C||500|1")
 }

@@ -6,6 +6,8 @@ import (
 )
 
 // wooCommerce has each header in English first, and then as German, French, Spanish, Italian, Dutch and Portuguese sites write it.
+//
+//nolint:misspell // the words are not English
 var wooCommerce = &layout{
 	name: "WooCommerce",
 	headers: map[field][]string{
