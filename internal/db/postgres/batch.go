@@ -1,16 +1,19 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/stockade/stockade/internal/db"
 )
 
 var batchSetup = "select " + hasStandby + ", " + syncsToDisk + ", " + writeSettings + planSettings + ", " + db.FenceCheck
 
-// batch pipelines each group of statements, with their values as arrays.
+// batch sends each group of statements in one round trip, with their values as arrays.
 type batch struct {
 	ctx     context.Context
 	dialect *dialect
@@ -25,10 +28,10 @@ func (b *batch) Send(statements ...db.Statement) error { return b.send(statement
 
 func (b *batch) Commit(statements ...db.Statement) error { return b.send(statements, true) }
 
-func (b *batch) send(statements []db.Statement, commit bool) (err error) {
+func (b *batch) send(statements []db.Statement, commit bool) error {
 	var steps []step
 	if !b.begun {
-		// A pipeline is a transaction by itself, and reads need no longer one. That spares the round trip to end it.
+		// A round trip is a transaction by itself, and reads need no longer one. That spares the one to end it.
 		if b.begun = !b.opts.ReadOnly; b.begun {
 			steps = append(steps, step{sql: "begin isolation level read committed"})
 		}
@@ -46,15 +49,60 @@ func (b *batch) send(statements []db.Statement, commit bool) (err error) {
 	for _, s := range statements {
 		steps = append(steps, step{sql: b.dialect.sql(s.Template, render), Statement: s})
 	}
-	if commit {
-		steps = append(steps, step{sql: "commit", awaitsGuards: true})
+	if !commit {
+		return b.run(steps)
 	}
-	for i := 0; b.dialect.prepares && i < len(steps); i++ {
-		if steps[i].prepared, err = b.conn.Prepare(b.ctx, steps[i].sql, steps[i].sql); err != nil {
+	// An update that matches no row is no error to the server, so a commit must not be queued behind a guard.
+	if slices.ContainsFunc(statements, func(s db.Statement) bool { return s.MustMatch }) {
+		if err := b.run(steps); err != nil {
 			return err
 		}
+		steps = nil
 	}
-	return runPipeline(b.ctx, b.conn.PgConn(), steps)
+	return b.run(append(steps, step{sql: "commit"}))
+}
+
+// step is a statement with its SQL.
+type step struct {
+	sql string
+	// Statement has no template for those that begin and end the transaction.
+	db.Statement
+}
+
+var allBinary = []int16{pgx.BinaryFormatCode}
+
+// run takes one round trip. The server stops at the first step that fails.
+func (b *batch) run(steps []step) (err error) {
+	var queued pgconn.Batch
+	p := parameterPool.Get().(*parameters)
+	defer parameterPool.Put(p)
+	for _, s := range steps {
+		if p.encode(&s.Statement); !b.dialect.prepares {
+			queued.ExecParams(s.sql, p.values, p.types, allBinary, allBinary)
+			continue
+		}
+		prepared, err := b.conn.Prepare(b.ctx, s.sql, s.sql)
+		if err != nil {
+			return err
+		}
+		queued.ExecStatement(prepared, p.values, allBinary, allBinary)
+	}
+	results := b.conn.PgConn().ExecBatch(b.ctx, &queued)
+	for i := 0; i < len(steps) && err == nil && results.NextResult(); i++ {
+		err = steps[i].read(results.ResultReader())
+	}
+	return cmp.Or(err, results.Close()) // what follows a missed guard may fail for that reason
+}
+
+func (s *step) read(result *pgconn.ResultReader) (err error) {
+	for s.Each != nil && err == nil && result.NextRow() {
+		err = s.Each(resultRow{result})
+	}
+	tag, closing := result.Close()
+	if err = cmp.Or(closing, err); err != nil || s.Template == nil {
+		return err
+	}
+	return s.CheckMatched(tag.RowsAffected())
 }
 
 // awaitStandby ends a batch that wrote nothing, once the standby has all that the batch read.

@@ -9,7 +9,7 @@ import (
 
 const watchEvery = 2 * time.Second
 
-// endFrozenSQL ends the transactions of instances that froze halfway through sending a pipeline,
+// endFrozenSQL ends the transactions of instances that froze halfway through sending statements,
 // or with results unread. The server counts those as active, so its idle timeout passes over them.
 var endFrozenSQL = `select count(pg_terminate_backend(pid)) from pg_stat_activity
 	where datname = current_database() and usename = current_user and application_name like 'stockade%'
