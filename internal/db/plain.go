@@ -47,7 +47,7 @@ func (d *DB) read(ctx context.Context, slots *semaphore.Weighted, do func(Querie
 	})
 }
 
-// Snapshot runs queries that all see one moment, for as long as ctx allows.
+// Snapshot runs queries that all see the same commits, for as long as ctx allows.
 func (d *DB) Snapshot(ctx context.Context, do func(Querier) error) error {
 	return d.withConn(ctx, d.readers, d.readSlots, func(conn *sql.Conn) error {
 		return d.transact(ctx, conn, false, do)

@@ -72,9 +72,9 @@ func (p *Plan) run(ctx context.Context) (*Report, error) {
 
 // place names the servers that get the load, as a variable may have chosen them unnoticed.
 func (p *Plan) place() string {
-	place := scratch.Place(p.config.DB)
+	place := scratch.Where(p.config.DB)
 	if slices.ContainsFunc(p.strategies, needsRedis) {
-		place += ", with locks at " + scratch.Place(p.config.Redis)
+		place += ", with locks at " + scratch.Where(p.config.Redis)
 	}
 	return place
 }

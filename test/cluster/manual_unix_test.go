@@ -53,7 +53,7 @@ func shell(t *testing.T, programs string, variables ...string) (folder string, s
 	return folder, func(script string) {
 		t.Helper()
 		cmd := exec.Command("sh", "-ec", script)
-		cmd.Dir, cmd.Env = folder, append(variables, "HOME="+folder, "PATH="+programs+":"+os.Getenv("PATH"))
+		cmd.Dir, cmd.Env = folder, append([]string{"HOME=" + folder, "PATH=" + programs + ":" + os.Getenv("PATH")}, variables...)
 		if output, err := cmd.CombinedOutput(); err != nil {
 			t.Fatalf("%s: %v: %s", script, err, output)
 		}

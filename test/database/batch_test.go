@@ -117,7 +117,7 @@ func TestGuards(t *testing.T) {
 	})
 }
 
-func TestASnapshotSeesOneMomentAndStopsNoWriter(t *testing.T) {
+func TestASnapshotSeesNoLaterCommitAndStopsNoWriter(t *testing.T) {
 	dbtest.Each(t, func(t *testing.T, location string) {
 		d := dbtest.Open(t, location)
 		must(t, d.Snapshot(t.Context(), func(q db.Querier) error {

@@ -65,14 +65,14 @@ func TestALockedRowHoldsUpNoOtherRow(t *testing.T) {
 	})
 }
 
-func TestRowsAreLockedInKeyOrderAndLaterStatementsSeeTheLastHolder(t *testing.T) {
+func TestRowsAreLockedInKeyOrderAndLaterStatementsSeeTheLastOwner(t *testing.T) {
 	eachServer(t, func(t *testing.T, location string) {
 		d := dbtest.Open(t, location)
 		must(t, commit(t, d, insert("c"), insert("b"), insert("a")))
 		waited, seen := make(chan error, 1), entries{}
 		var now, released int64
-		must(t, batch(t, d, func(holder db.Batch) error {
-			must(t, holder.Send(statement(locking, texts("b"))))
+		must(t, batch(t, d, func(owner db.Batch) error {
+			must(t, owner.Send(statement(locking, texts("b"))))
 			go func() {
 				waited <- commit(t, d, statement(reading, texts("a")), statement(locking, texts("a", "b", "c")), seen.from(reading, "new"),
 					db.Statement{Template: db.Clock, Each: func(row db.Row) (err error) {
@@ -81,9 +81,9 @@ func TestRowsAreLockedInKeyOrderAndLaterStatementsSeeTheLastHolder(t *testing.T)
 					}})
 			}()
 			awaitLocked(t, d, "a")
-			must(t, holder.Send(statement(locking, texts("c"))))
+			must(t, owner.Send(statement(locking, texts("c"))))
 			released = time.Now().UnixMicro()
-			return holder.Commit(insert("new"))
+			return owner.Commit(insert("new"))
 		}))
 		must(t, <-waited)
 		if len(seen) != 1 || now < released {

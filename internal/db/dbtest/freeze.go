@@ -12,7 +12,7 @@ import (
 // FreezePoint is where a client freezes, in relation to a marker in its traffic.
 type FreezePoint string
 
-// The moments.
+// The points.
 const (
 	BeforeSending FreezePoint = "before-sending"
 	WhileSending  FreezePoint = "while-sending"

@@ -15,7 +15,7 @@ import (
 )
 
 // sessionSetup overrules the server's defaults. REPEATABLE READ would lock gaps, and hide what the
-// last holder of a lock committed. Without strict mode a value that does not fit is cut.
+// last owner of a lock committed. Without strict mode a value that does not fit is cut.
 const sessionSetup = `set session transaction isolation level read committed;
 	set names binary, sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION', autocommit = 1, completion_type = 0,
 		sql_safe_updates = 0, sql_select_limit = 18446744073709551615;

@@ -35,9 +35,9 @@ func With(ctx context.Context, beside string, use func(location string) error) e
 	return inFolder(beside, name, use)
 }
 
-// Place names the folder or the server that With has used, without a URL's user, password or parameters.
+// Where names the folder or the server that With has used, without a URL's user, password or parameters.
 // It is only for a URL that has worked: in a malformed one, the password can be in any part.
-func Place(beside string) string {
+func Where(beside string) string {
 	if !strings.Contains(beside, "://") {
 		return parentFolder(beside)
 	}

@@ -142,8 +142,8 @@ func TestPlaceHasNoPassword(t *testing.T) {
 		"mysql://u:se@cret@db/shop?ssl-mode=REQUIRED": "mysql://db/shop",
 		"redis://:secret@cache:6379":                  "redis://cache:6379",
 	} {
-		if got := scratch.Place(location); got != want {
-			t.Errorf("the place of %s is %q, want %q", location, got, want)
+		if got := scratch.Where(location); got != want {
+			t.Errorf("%s is at %q, want %q", location, got, want)
 		}
 	}
 }
