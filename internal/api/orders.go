@@ -33,7 +33,7 @@ func orderRoutes(s *ops.Service) []route {
 			},
 			param{name: "member", doc: "Only this member's.", kind: filter},
 			param{name: "status", doc: "held, confirmed, cancelled, expired or refunded."},
-			param{name: "reference", doc: "Only those with exactly this reference.", kind: filter}),
+			param{name: "reference", doc: "Only those with this reference. Space around it and its Unicode form do not matter.", kind: filter}),
 		act(post, "/v1/orders/{id}/confirm", "confirmOrder", "Turn a hold into a sale, at the held price", auth.Checkout,
 			func(c *call, body wire.ConfirmRequest) (wire.Order, error) {
 				return s.ConfirmOrder(c.ctx, c.actor, c.path("id"), body)

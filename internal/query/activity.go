@@ -55,8 +55,8 @@ func (r *Reader) OpenHolds(ctx context.Context, most int) (holds int64, err erro
 	return holds, err
 }
 
-// recentBundles is how far back HottestSKUs looks. It is not a period, so a sale stays in view after it ends.
-const recentBundles = 1_000
+// recentHistoryRows is how far back HottestSKUs looks. It is not a period, so a sale stays in view after it ends.
+const recentHistoryRows = 1_000
 
 // HottestSKUs returns up to n SKUs that have been ordered, those with the most recent movements first.
 func (r *Reader) HottestSKUs(ctx context.Context, n int) ([]wire.SKU, error) {
@@ -70,7 +70,7 @@ func (r *Reader) HottestSKUs(ctx context.Context, n int) ([]wire.SKU, error) {
 				moves[owners[i]] += sizes[i]
 			}
 			return err
-		}, "select owners, sizes from stock_history order by id desc limit ?", recentBundles)
+		}, "select owners, sizes from stock_history order by id desc limit ?", recentHistoryRows)
 	})
 	if err != nil || len(moves) == 0 {
 		return nil, err

@@ -1,8 +1,10 @@
 package query
 
 import (
+	"cmp"
 	"context"
 
+	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/shop"
 	"github.com/stockade/stockade/internal/store"
 	"github.com/stockade/stockade/wire"
@@ -19,7 +21,40 @@ func (r *Reader) Coupon(ctx context.Context, code string) (wire.Coupon, error) {
 	if err != nil {
 		return wire.Coupon{}, err
 	}
-	return coupons.get(ctx, r, "coupon", shop.Fold(code), code)
+	key := shop.Fold(code)
+	if shop.SharedKey(key) != "" {
+		err = r.db.Read(ctx, func(q db.Querier) error {
+			finder := couponFinder{q: q}
+			key = shop.FindCouponKey(&finder, key)
+			return finder.err
+		})
+	}
+	if err != nil {
+		return wire.Coupon{}, err
+	}
+	return coupons.get(ctx, r, "coupon", key, code)
+}
+
+// couponFinder implements shop.CouponFinder with a query for each look, and keeps the first error.
+type couponFinder struct {
+	q   db.Querier
+	err error
+}
+
+func (f *couponFinder) Coupon(key string) (coupon *shop.Coupon) {
+	f.err = cmp.Or(f.err, f.q.Each(func(row db.Row) (err error) {
+		coupon, err = coupons.columns.Decode(row)
+		return err
+	}, coupons.selectAll+" where coupon = ?", key))
+	return coupon
+}
+
+func (f *couponFinder) CouponAlias(sharedKey string) (alias *shop.CouponAlias) {
+	f.err = cmp.Or(f.err, f.q.Each(func(row db.Row) error {
+		alias = &shop.CouponAlias{SharedKey: sharedKey, Coupon: row.Text(0)}
+		return nil
+	}, "select coupon from coupon_aliases where shared_key = ?", sharedKey))
+	return alias
 }
 
 // Coupons lists coupons by code.

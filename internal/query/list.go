@@ -97,10 +97,10 @@ func (f *filter) among(column string, values []string) {
 
 var likeEscaper = strings.NewReplacer("!", "!!", "%", "!%", "_", "!_")
 
-// containing finds every word in the folded id and name.
+// containing finds every word in the id and name. It splits first, because one character's search form may be several words.
 func (f *filter) containing(search string) {
-	for word := range strings.FieldsSeq(shop.Fold(search)) {
-		f.add("search_text like ? escape '!'", "%"+likeEscaper.Replace(word)+"%")
+	for word := range strings.FieldsSeq(search) {
+		f.add("search_text like ? escape '!'", "%"+likeEscaper.Replace(shop.SearchForm(word))+"%")
 	}
 }
 

@@ -2,7 +2,9 @@ package query
 
 import (
 	"context"
+	"slices"
 
+	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/shop"
 	"github.com/stockade/stockade/internal/store"
 	"github.com/stockade/stockade/wire"
@@ -39,9 +41,8 @@ func (r *Reader) Orders(ctx context.Context, by OrderFilter, p Paging) (wire.Pag
 	var in input
 	var f filter
 	f.equal("member_id", in.optionalIdentifier("member", by.Member))
-	// A planner uses a partial index only when the query repeats its condition.
-	if by.Reference != "" {
-		f.add("reference <> '' and reference = ?", in.text("reference", by.Reference))
+	if err := r.withReference(ctx, &f, "reference", in.text("reference", by.Reference)); err != nil {
+		return wire.Page[wire.Order]{}, err
 	}
 	switch by.Status {
 	case "":
@@ -57,6 +58,29 @@ func (r *Reader) Orders(ctx context.Context, by OrderFilter, p Paging) (wire.Pag
 		return wire.Page[wire.Order]{}, in.err
 	}
 	return orders.newestFirst(ctx, r, &f, p, by.Period, func(o *shop.Order) shop.ID { return o.ID })
+}
+
+// mostSpellings bounds a query. One that is left out is still found exactly as it was sent.
+const mostSpellings = 1_000
+
+// withReference narrows orders to those whose field has the reference, however it is spelled there.
+func (r *Reader) withReference(ctx context.Context, f *filter, field, typed string) error {
+	if typed == "" {
+		return nil
+	}
+	clean := shop.CleanReference(typed)
+	spellings := []string{clean, typed}
+	err := r.db.Read(ctx, func(q db.Querier) error {
+		return q.Each(func(row db.Row) error {
+			spellings = append(spellings, row.Text(0))
+			return nil
+		}, "select distinct sent from reference_spellings where clean = ? and field = ? order by sent limit ?", clean, field, mostSpellings)
+	})
+	slices.Sort(spellings)
+	// A planner uses a partial index only when the query repeats its condition.
+	f.add(field + " <> ''")
+	f.among(field, slices.Compact(spellings))
+	return err
 }
 
 // Refund returns one refund.

@@ -8,7 +8,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
-	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/stockade/stockade/wire"
@@ -26,14 +25,6 @@ func CheckText(field, text string, maxChars int) error {
 	var c check
 	c.text(field, text, maxChars)
 	return c.err()
-}
-
-// Fold returns text without its letter case. A coupon's key is its folded code.
-func Fold(text string) string {
-	if strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
-		return norm.NFC.String(cases.Fold().String(norm.NFD.String(text)))
-	}
-	return strings.ToLower(text)
 }
 
 // check collects the first thing that is wrong with a request.

@@ -72,13 +72,14 @@ func NewClaimCoupon(code string, r wire.ClaimRequest) (*ClaimCoupon, error) {
 
 // Needs implements Command.
 func (c *ClaimCoupon) Needs(v View) {
-	v.Coupon(c.Coupon)
-	v.ClaimCount(c.CouponMember)
+	key := FindCouponKey(v, c.Coupon)
+	v.Coupon(key)
+	v.ClaimCount(CouponMember{Coupon: key, Member: c.Member})
 }
 
 // Decide implements Command.
 func (c *ClaimCoupon) Decide(v View, env Env) (*Changes, *Refusal) {
-	coupon := v.Coupon(c.Coupon)
+	coupon := v.Coupon(FindCouponKey(v, c.Coupon))
 	if coupon == nil {
 		return nil, NotFound("coupon", c.code)
 	}

@@ -25,7 +25,7 @@ type View interface {
 	Saga(key string) *Saga
 	Order(ID) *Order
 	Wallet(member string) *Wallet
-	Coupon(key string) *Coupon
+	CouponFinder
 	SKU(id string) *SKU
 	Product(id string) *Product
 	UsedKey(key string) *UsedKey
@@ -58,6 +58,7 @@ type Writer interface {
 	PutOrder(*Order)
 	PutWallet(*Wallet)
 	PutCoupon(*Coupon)
+	AddCouponAlias(*CouponAlias)
 	PutSKU(*SKU)
 	PutProduct(*Product)
 	PutClaim(*Claim)

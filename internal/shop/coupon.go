@@ -118,11 +118,12 @@ func NewEditCoupon(code string, edit Edit, fields wire.CouponFields) (*EditCoupo
 }
 
 // Needs implements Command.
-func (e *EditCoupon) Needs(v View) { v.Coupon(Fold(e.code)) }
+func (e *EditCoupon) Needs(v View) { v.Coupon(FindCouponKey(v, Fold(e.code))) }
 
 // Decide implements Command.
 func (e *EditCoupon) Decide(v View, env Env) (*Changes, *Refusal) {
-	old := v.Coupon(Fold(e.code))
+	key := FindCouponKey(v, Fold(e.code))
+	old := v.Coupon(key)
 	coupon := changed(old)
 	found := target{kind: "coupon", id: e.code, exists: old != nil, revision: coupon.Revision}
 	if refusal := e.edit.find(found); refusal != nil {
@@ -130,7 +131,8 @@ func (e *EditCoupon) Decide(v View, env Env) (*Changes, *Refusal) {
 	}
 
 	if old == nil {
-		coupon.Key, coupon.Code = Fold(e.code), e.code
+		// If the key is another spelling's, that coupon was made after it was looked for, and this insert will lose to it.
+		coupon.Key, coupon.Code = key, e.code
 	}
 	assign(e.edit, &coupon.AmountOff, e.fields.AmountOff, 0)
 	assign(e.edit, &coupon.PercentOff, e.fields.PercentOff, 0)
@@ -157,6 +159,9 @@ func (e *EditCoupon) Decide(v View, env Env) (*Changes, *Refusal) {
 	}
 	changes := &Changes{Result: coupon, Created: old == nil}
 	put(changes, coupon.Key, coupon)
+	if old == nil {
+		changes.addAlias(v, coupon)
+	}
 	changes.emit(wire.EventCouponUpdated, new(coupon.Resource()))
 	return changes, nil
 }

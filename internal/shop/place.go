@@ -85,7 +85,7 @@ func (c *cart) Needs(v View) {
 		v.Wallet(r.Member)
 	}
 	if r.Coupon != "" {
-		needClaims(v, CouponMember{Coupon: r.Coupon, Member: r.Member}, anyClaim)
+		needClaims(v, CouponMember{Coupon: FindCouponKey(v, r.Coupon), Member: r.Member}, anyClaim)
 	}
 	needStock(v, r.Member, c.demands)
 }
@@ -110,7 +110,7 @@ func (c *cart) draft(v View, limits []wantedLimit, env Env) (order *Order, claim
 	problems.add(order.price(v))
 	var coupon *Coupon
 	if r.Coupon != "" {
-		if coupon = v.Coupon(r.Coupon); coupon == nil {
+		if coupon = v.Coupon(FindCouponKey(v, r.Coupon)); coupon == nil {
 			problems.add(unknownCoupon(r.Coupon))
 		}
 	}

@@ -28,6 +28,7 @@ var movers = map[*entry]mover{
 // besideDeltas are what may be read or written with them, though their parent's version is not checked.
 var besideDeltas = []*entry{
 	Claims.entry, claimCounts.entry, usableClaims.entry, endedClaims.entry,
+	couponAliases.entry, spellings.entry,
 	Refunds.entry, StockHistory.entry, PointHistory.entry, outbox, usedKeys.entry,
 }
 

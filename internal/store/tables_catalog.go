@@ -25,15 +25,12 @@ var limitEditColumns = db.Columns[shop.LimitEdits]{
 	db.Int("limit_tightened_at", func(e *shop.LimitEdits) *shop.ID { return &e.TightenedAt }),
 }
 
-// searchable returns what a search looks in. The line break keeps a match inside the id or the name.
-func searchable(id, name string) string { return shop.Fold(id + "\n" + name) }
-
 // SKUs describes the skus table.
 var SKUs = lockable(50, "skus", textKey("sku", func(s *shop.SKU) *string { return &s.ID }), layout[string, shop.SKU]{
 	terms: slices.Concat(
 		db.Columns[shop.SKU]{
 			db.Text("name", func(s *shop.SKU) *string { return &s.Name }),
-			db.Derived("search_text", func(s *shop.SKU) string { return searchable(s.ID, s.Name) }),
+			db.Derived("search_text", func(s *shop.SKU) string { return shop.SearchText(s.ID, s.Name) }),
 			db.Text("product", func(s *shop.SKU) *string { return &s.Product }),
 			db.Int("price", func(s *shop.SKU) *int64 { return &s.Price }),
 			db.Text("status", func(s *shop.SKU) *wire.Status { return &s.Status }),
@@ -84,7 +81,7 @@ var Products = lockable(60, "products", textKey("id", func(p *shop.Product) *str
 		db.Within("", func(p *shop.Product) *shop.LimitEdits { return &p.LimitEdits }, limitEditColumns),
 		db.Columns[shop.Product]{
 			db.Text("name", func(p *shop.Product) *string { return &p.Name }),
-			db.Derived("search_text", func(p *shop.Product) string { return searchable(p.ID, p.Name) }),
+			db.Derived("search_text", func(p *shop.Product) string { return shop.SearchText(p.ID, p.Name) }),
 			db.Int("revision", func(p *shop.Product) *int64 { return &p.Revision }),
 		},
 	),

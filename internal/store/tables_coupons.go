@@ -44,6 +44,19 @@ func (v *View) Coupon(key string) *shop.Coupon { return Coupons.get(v, key) }
 // PutCoupon implements shop.Writer.
 func (s *Set) PutCoupon(row *shop.Coupon) { Coupons.put(s, row) }
 
+var couponAliases = insertOnly(45, "coupon_aliases", textKey("shared_key", func(a *shop.CouponAlias) *string { return &a.SharedKey }), layout[string, shop.CouponAlias]{
+	terms:     db.Columns[shop.CouponAlias]{db.Text("coupon", func(a *shop.CouponAlias) *string { return &a.Coupon })},
+	freshKeys: true,
+})
+
+// CouponAlias implements shop.View.
+func (v *View) CouponAlias(sharedKey string) *shop.CouponAlias {
+	return couponAliases.get(v, sharedKey)
+}
+
+// AddCouponAlias implements shop.Writer.
+func (s *Set) AddCouponAlias(row *shop.CouponAlias) { couponAliases.put(s, row) }
+
 func couponMemberKey[R any](field func(*R) *shop.CouponMember) keyOf[shop.CouponMember, R] {
 	return textsKey(field,
 		keyPart[shop.CouponMember]{"coupon", func(c *shop.CouponMember) *string { return &c.Coupon }},

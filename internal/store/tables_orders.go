@@ -58,7 +58,7 @@ var Orders = lockable(20, "orders", idKey(func(o *shop.Order) *shop.ID { return 
 func (v *View) Order(id shop.ID) *shop.Order { return Orders.get(v, id) }
 
 // PutOrder implements shop.Writer.
-func (s *Set) PutOrder(row *shop.Order) { Orders.put(s, row) }
+func (s *Set) PutOrder(row *shop.Order) { Orders.put(s, s.addSpellings(row)) }
 
 // Refunds describes the refunds table.
 var Refunds = insertOnly(200, "refunds", idKey(func(r *shop.Refund) *shop.ID { return &r.ID }), layout[shop.ID, shop.Refund]{

@@ -36,7 +36,7 @@ func orderLists(c *client) {
 	c.Act(cancelled, "cancel").Is(200)
 
 	wantList(c, "/v1/orders?member=$m", idOf, held, confirmed, cancelled)
-	wantList(c, "/v1/orders?reference=$ref", idOf, other, cancelled)
+	wantList(c, "/v1/orders?reference=$ref", idOf, other, confirmed, cancelled)
 	for status, id := range map[string]string{"held": held, "confirmed": confirmed, "cancelled": cancelled} {
 		wantList(c, "/v1/orders?member=$m&status="+status, idOf, id)
 		found := apitest.All[wire.Order](c, fmt.Sprintf("/v1/orders?status=%s&to=%s", status, time.Now().UTC().Format(time.RFC3339Nano)))

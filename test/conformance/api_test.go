@@ -17,6 +17,8 @@ var scenarios = []testCase{
 	{"identifiers normalised", identifiersNormalised},
 	{"identifiers refused", identifiersRefused},
 	{"coupon codes", couponCodes},
+	{"references as typed", referencesAsTyped},
+	{"search without accents", searchWithoutAccents},
 	{"free text", freeText},
 	{"editing", editing},
 	{"PUT and PATCH of a SKU", skuFields},

@@ -40,6 +40,8 @@ var races = []testCase{
 // others rest on the rules, on primary keys, or on writes outside the cycle.
 var others = []testCase{
 	{"first rows", firstRows},
+	{"coupon spellings", couponSpellings},
+	{"one coupon of many spellings", oneCouponOfManySpellings},
 	{"like drift", likeDrift},
 	{"one SKU on two lines", oneSKUOnTwoLines},
 	{"failed order keeps nothing", failedOrderKeepsNothing},

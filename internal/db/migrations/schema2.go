@@ -22,6 +22,7 @@ var schema2 = migrate.Schema{
 			return b.Update("usable_until = case when ends_at = 0 then ? else ends_at end", "order_id = 0", int64(math.MaxInt64))
 		}},
 		migrate.Backfill{Name: "count the units that sagas hold", Table: "sagas", Key: textKey("idempotency_key"), Fill: countReserved},
+		couponAliases, skuSearchText, productSearchText, referenceSpellings,
 	},
 }
 
