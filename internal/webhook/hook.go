@@ -13,6 +13,7 @@ import (
 	"slices"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/shop"
@@ -43,6 +44,8 @@ type hook struct {
 type secret struct {
 	Text  string    `json:"text"`
 	Until shop.Time `json:"until,omitzero"`
+	// Unknown keeps the fields that a later release has stored.
+	Unknown jsontext.Value `json:",embed"`
 }
 
 var hookColumns = db.Columns[hook]{

@@ -94,7 +94,7 @@ func TestAReplacedSecretSignsForADay(t *testing.T) {
 	if n := len(h.liveSecrets(start + 11*overlap - 1)); n != 2 {
 		t.Errorf("%d secrets sign within the day, want 2", n)
 	}
-	if live := h.liveSecrets(start + 11*overlap); len(live) != 1 || live[0] != h.secrets[0] {
+	if live := h.liveSecrets(start + 11*overlap); len(live) != 1 || live[0].Text != h.secrets[0].Text {
 		t.Errorf("after the day, %v sign", live)
 	}
 	for range 2 * mostSecrets {

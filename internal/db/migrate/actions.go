@@ -83,7 +83,7 @@ func (r runner) perform(ctx context.Context, q db.Querier, s step, reached *reco
 			err = r.defineOnce(q, a, i, reached)
 		case schema.Definition != nil:
 			err = r.changeOnce(q, a, i, reached)
-		case schema.BuildIndex != nil && a.index != "" && s.number != 0 && s.opens == nil && !s.fences:
+		case schema.BuildIndex != nil && s.besideWrites:
 			err = schema.BuildIndex(ctx, q, r.Pool(), a.index, schema.Render(a.sql))
 		default:
 			err = r.do(q, a)

@@ -58,6 +58,8 @@ type step struct {
 	backfill *Backfill
 	// opens is the schema whose SQL the step runs, or nil.
 	opens *Schema
+	// besideWrites marks an index that is built while older releases go on writing.
+	besideWrites bool
 	// fences says that the step's schema shuts out a release which could write before it.
 	fences bool
 }
@@ -98,10 +100,10 @@ func (p *Plan) add(files fs.FS, schema Schema) error {
 		return err
 	}
 	steps, indexes := []step{{name: "change the tables", opens: &schema}}, []step{}
-	created := map[string]bool{}
+	created, fences := map[string]bool{}, schema.OldestWriter > p.oldestWriter
 	for _, s := range statements {
-		if created[s.creates] = true; s.index != "" && !created[s.table] {
-			indexes = append(indexes, step{name: "build the index " + s.index, actions: []action{{statement: s}}})
+		if created[s.creates] = s.removes == ""; s.index != "" && !created[s.table] {
+			indexes = append(indexes, step{name: "build the index " + s.index, besideWrites: !fences, actions: []action{{statement: s}}})
 		} else {
 			steps[0].actions = append(steps[0].actions, action{statement: s})
 		}
@@ -117,7 +119,7 @@ func (p *Plan) add(files fs.FS, schema Schema) error {
 		return fmt.Errorf("it has more than %d steps", stepsPerSchema)
 	}
 	for i, s := range steps {
-		s.number, s.fences = p.version*stepsPerSchema+int64(i), schema.OldestWriter > p.oldestWriter
+		s.number, s.fences = p.version*stepsPerSchema+int64(i), fences
 		p.steps = append(p.steps, s)
 	}
 	p.oldestWriter = schema.OldestWriter
@@ -132,9 +134,10 @@ func (p *Plan) upgrades() []step {
 	return slices.DeleteFunc(slices.Clone(p.steps), func(s step) bool { return s.schema() == 1 })
 }
 
-// creation is one step that makes a new database. It needs no fence and no backfill.
+// creation is one step that makes a new database. It needs no fence and no backfill. Its number is the
+// version, so that no release takes another's half-made database for its own.
 func (p *Plan) creation(tune func(db.Querier) error) step {
-	creation := step{name: "create the tables"}
+	creation := step{number: p.version, name: "create the tables"}
 	for _, s := range p.steps {
 		creation.actions = append(creation.actions, s.actions...)
 	}
