@@ -13,7 +13,7 @@ import (
 const (
 	// Free is what a lease may use without drawing on its pool.
 	Free = 8 << 10
-	// A peer has stalled once it has taken stallAfter over one Chunk.
+	// Chunk is what a peer must send or take within stallAfter, or it has stalled.
 	Chunk      = 256 << 10
 	stallAfter = time.Second
 	lookEvery  = stallAfter / 10

@@ -105,6 +105,7 @@ func (l *listener) closeIdle() {
 // stateChanged is told by the http.Server where each request begins and ends.
 func (l *listener) stateChanged(of net.Conn, state http.ConnState) {
 	c := of.(*conn)
+	c.idleLooks.Store(0)
 	switch state {
 	case http.StateActive:
 		c.inHead = false
@@ -112,7 +113,6 @@ func (l *listener) stateChanged(of net.Conn, state http.ConnState) {
 	case http.StateIdle:
 		c.inHead, c.headRead, c.headLines, c.headDrawn = true, 0, 0, 0
 		c.head.Release()
-		c.idleLooks.Store(0)
 	case http.StateClosed, http.StateHijacked:
 		c.head.Release()
 		l.mu.Lock()
@@ -130,7 +130,9 @@ type conn struct {
 	idleLooks    atomic.Int32
 
 	// inHead says that the request's line and headers are being read.
-	inHead              bool
+	inHead bool
+	// refused ends all reading, because net/http would take the rest of a line for a new one.
+	refused             bool
 	headRead, headLines int
 	head                budget.Lease
 	headDrawn           int
@@ -141,7 +143,7 @@ func (c *conn) Read(into []byte) (n int, err error) {
 		return c.TCPConn.Read(into) // this is how net/http watches, during a handler, for a client that leaves
 	}
 	// Only a further read shows that the last one brought nothing but head.
-	if c.inHead && c.headRead > 0 && !c.admitHead() {
+	if c.refused || (c.inHead && c.headRead > 0 && !c.admitHead()) {
 		return 0, io.EOF
 	}
 	c.awaitsClient.Store(true)
@@ -178,6 +180,7 @@ func (c *conn) admitHead() bool {
 }
 
 func (c *conn) refuse(status string) bool {
+	c.refused = true
 	_ = c.SetWriteDeadline(time.Now().Add(time.Second))
 	_, _ = io.WriteString(c.TCPConn, "HTTP/1.1 "+status+"\r\nConnection: close\r\nContent-Length: 0\r\n\r\n")
 	_ = c.CloseWrite()
