@@ -67,6 +67,8 @@ const (
 	ByExpiry     Cause = "expiry"
 	ByCancel     Cause = "cancel"
 	ByRefund     Cause = "refund"
+	// ByRepair is stockade repair, setting a damaged counter to what the books say.
+	ByRepair Cause = "repair"
 	// Under redis-saga, units are reserved ahead of their order, and unreserved as it commits or fails.
 	ByReserve   Cause = "reserve"
 	ByUnreserve Cause = "unreserve"
@@ -74,7 +76,7 @@ const (
 
 // Movement is one change to a SKU's counters.
 type Movement struct {
-	Kind           Cause     `json:"kind" enum:"adjustment,order,hold,confirm,release,expiry,cancel,refund,reserve,unreserve"`
+	Kind           Cause     `json:"kind" enum:"adjustment,order,hold,confirm,release,expiry,cancel,refund,repair,reserve,unreserve"`
 	Delta          int64     `json:"delta" doc:"The change to available."`
 	HeldDelta      int64     `json:"held_delta"`
 	SoldDelta      int64     `json:"sold_delta"`

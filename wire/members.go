@@ -20,7 +20,7 @@ type Points struct {
 
 // PointEntry is one change to a member's balance.
 type PointEntry struct {
-	Kind      Cause     `json:"kind" enum:"adjustment,order,hold,release,expiry,cancel,refund"`
+	Kind      Cause     `json:"kind" enum:"adjustment,order,hold,release,expiry,cancel,refund,repair"`
 	Delta     int64     `json:"delta"`
 	Balance   int64     `json:"balance" doc:"The balance afterwards."`
 	Order     string    `json:"order,omitzero"`

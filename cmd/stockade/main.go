@@ -30,6 +30,7 @@ type commands struct {
 	Serve   serveCommand   `cmd:"" help:"Run the API."`
 	Demo    demoCommand    `cmd:"" help:"Serve a throwaway sample shop with a flash sale running."`
 	Audit   auditCommand   `cmd:"" help:"Recompute every counter from the history. Exit 0: clean, 1: a discrepancy, 2: could not run."`
+	Repair  repairCommand  `cmd:"" help:"Set damaged counters to what the history says. Exit 0: clean, 1: something is left, 2: could not run."`
 	Race    raceCommand    `cmd:"" help:"Race the strategies against each other on scratch data."`
 	Import  importCommand  `cmd:"" help:"Read a catalog or opening balances from CSV."`
 	Export  exportCommand  `cmd:"" help:"Write the catalog, orders, refunds or point entries as CSV."`

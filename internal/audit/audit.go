@@ -6,7 +6,6 @@ package audit
 
 import (
 	"context"
-	"fmt"
 	"strconv"
 
 	"github.com/stockade/stockade/internal/db"
@@ -19,13 +18,15 @@ const MaxListed = 200
 type Options struct {
 	// Progress, if set, is called as each table is begun, and then every few thousand rows.
 	Progress func(Progress)
+	// Part narrows the audit. It still reads everything.
+	Part Part
 }
 
 // Progress says how far an audit has read.
 type Progress struct {
-	Table      string
-	Rows, Of   int64
-	SecondPass bool
+	Table         string
+	Rows, Of      int64
+	SecondReading bool
 }
 
 // Discrepancy is one stored fact that the rest of the database contradicts.
@@ -33,6 +34,8 @@ type Discrepancy struct {
 	// Kind names the counter or rule, such as sku.available.
 	Kind   string
 	Detail string
+	// Repairable says that a counter is wrong, and that the books behind it agree with each other.
+	Repairable bool
 }
 
 func (d Discrepancy) String() string { return d.Kind + ": " + d.Detail }
@@ -40,8 +43,13 @@ func (d Discrepancy) String() string { return d.Kind + ": " + d.Detail }
 // Report is what an audit found.
 type Report struct {
 	// Discrepancies has the first MaxListed of Total. Past a thousand, Total is a lower bound.
-	Discrepancies []Discrepancy
-	Total         int64
+	Discrepancies       []Discrepancy
+	Total, Unrepairable int64
+	// Partial says that there was more damage than one audit can examine. It then gives no Corrections.
+	Partial     bool
+	Corrections []Correction
+	// LastRepair is the number of the last repair that the audit saw.
+	LastRepair int64
 	// Rows counts the rows that were read, by table.
 	Rows map[string]int64
 }
@@ -55,14 +63,15 @@ type auditor struct {
 	opts   Options
 	report Report
 	books
+	findings
 }
 
 // Run audits one snapshot of the database, so orders may flow meanwhile. An error means that it could not run.
 func Run(ctx context.Context, database *db.DB, opts Options) (Report, error) {
-	a := &auditor{opts: opts, report: Report{Rows: map[string]int64{}}, books: newBooks()}
+	a := &auditor{opts: opts, report: Report{Rows: map[string]int64{}}, books: newBooks(opts.Part), findings: newFindings()}
 	err := database.Snapshot(ctx, func(q db.Querier) error {
 		a.q = q
-		return steps(a.postAll, a.checkCatalog, a.checkLimits, a.checkReceipts, a.nameImbalances)
+		return steps(a.postAll, a.checkCatalog, a.checkKeys, a.nameImbalances, a.checkPurchases, a.checkClaimLimits, a.listCorrections)
 	})
 	return a.report, err
 }
@@ -78,8 +87,8 @@ func steps(all ...func() error) error {
 
 // postAll reads each table once, in whichever order the database finds fastest.
 func (a *auditor) postAll() error {
-	return steps(a.postSKUs, a.postProducts, a.postLikes, a.postStockPages, a.postSagas, a.postWallets, a.postPointPages,
-		a.postCoupons, a.postClaims, a.postOrders, a.postRefunds)
+	return steps(a.postSKUs, a.postProducts, a.postLikes, a.postMovements, a.postSagas, a.postWallets, a.postPointEntries,
+		a.postCoupons, a.postClaims, a.postOrders, a.postRefunds, a.postRepairs)
 }
 
 // nameImbalances reads everything a second time, but only if the books do not balance.
@@ -91,24 +100,10 @@ func (a *auditor) nameImbalances() error {
 	if err := a.postAll(); err != nil {
 		return err
 	}
-	for _, found := range a.imbalances() {
-		a.add(found)
-	}
+	a.reportImbalances()
 	a.report.Total += unexamined
+	a.report.Partial = a.report.Partial || unexamined > 0
 	return nil
-}
-
-func (a *auditor) add(found Discrepancy) {
-	if a.report.Total++; len(a.report.Discrepancies) < MaxListed {
-		a.report.Discrepancies = append(a.report.Discrepancies, found)
-	}
-}
-
-// fault reports what one row shows by itself. The second pass would only repeat it.
-func (a *auditor) fault(kind, format string, args ...any) {
-	if !a.secondPass() {
-		a.add(Discrepancy{kind, fmt.Sprintf(format, args...)})
-	}
 }
 
 // scan streams some columns of a whole table.
@@ -133,7 +128,7 @@ func (a *auditor) each(query string, each func(db.Row), args ...any) error {
 // begin announces a table, and returns what counts one of its rows.
 func (a *auditor) begin(table string) (count func(), err error) {
 	const progressEvery = 4096
-	at := Progress{Table: table, SecondPass: a.secondPass()}
+	at := Progress{Table: table, SecondReading: a.secondReading()}
 	if a.opts.Progress != nil {
 		at.Of, err = a.q.Int("select count(*) from " + table)
 		a.opts.Progress(at)

@@ -62,31 +62,35 @@ var corruptions = []corruption{
 	shifted("sku.held", `"tee"`, "skus", "held", "-1", "sku = 'tee'"),
 	shifted("sku.sold", `"mug"`, "skus", "sold", "1", "sku = 'mug'"),
 	shifted("sku.sold_unlimited", `"pdf"`, "skus", "sold_unlimited", "1", "sku = 'pdf'"),
-	shifted("sku.pages", `"mug"`, "skus", "pages", "1", "sku = 'mug'"),
-	shifted("sku.trail", `"mug"`, "skus", "last_page", "1", "sku = 'mug'"),
-	replaced("sku.trail", `"mug"`, "stock_history", "previous", "[", "[-", "indexed_owner = 'mug'"),
-	replaced("sku.page", `"tee"`, "stock_history", "sizes", "[", "[1", owns("tee")),
-	{"sku.marks", `"tee"`, `update stock_history set indexed_owner = 'tee' where owners = '["tee"]' and previous = '[0]'`, "update stock_history set indexed_owner = '' where previous = '[0]'"},
-	replaced("sku.page", `"mug"`, "stock_history", "indexed_owner", "mug", "jug", owns("mug")),
-	replaced("sku.trail", `"tee"`, "stock_history", "entries", `"after":100`, `"after":777`, owns("tee")),
-	replaced("sku.page", `"tee"`, "stock_history", "entries", `[`, `<`, owns("tee")),
-	replaced("movements.sold", `"tee"`, "stock_history", "entries", `"order":`, `"order":-`, owns("tee")),
+	shifted("sku.reserved", `"tee"`, "skus", "reserved", "1", "sku = 'tee'"),
+	shifted("sku.purchases", `"ann"`, "purchase_counts", "units", "-1", "kind = 'sku' and member_id = 'ann'"),
+	shifted("product.purchases", `"bob"`, "purchase_counts", "units", "1", "kind = 'product' and member_id = 'bob'"),
+	shifted("sku.history_length", `"mug"`, "skus", "pages", "1", "sku = 'mug'"),
+	shifted("sku.history", `"mug"`, "skus", "last_page", "1", "sku = 'mug'"),
+	replaced("sku.history", `"mug"`, "stock_history", "previous", "[", "[-", "indexed_owner = 'mug'"),
+	replaced("sku.history", `"tee"`, "stock_history", "sizes", "[", "[1", owns("tee")),
+	{"sku.history_index", `"tee"`, `update stock_history set indexed_owner = 'tee' where owners = '["tee"]' and previous = '[0]'`, "update stock_history set indexed_owner = '' where previous = '[0]'"},
+	replaced("sku.history", `"mug"`, "stock_history", "indexed_owner", "mug", "jug", owns("mug")),
+	replaced("sku.unrecorded_change", `"tee"`, "stock_history", "entries", `"after":100`, `"after":777`, owns("tee")),
+	replaced("sku.history", `"tee"`, "stock_history", "entries", `[`, `<`, owns("tee")),
+	replaced("movements.available", `"tee"`, "stock_history", "entries", `"order":`, `"order":-`, owns("tee")),
 	shifted("sku.limit_per_member", `"ann"`, "skus", "limit_per_member", "-2", "sku = 'tee'"),
 
-	{"sagas.held", `"tee"`, `insert into sagas (idempotency_key, taken, deadline, version) values ('k', '[{"sku":"tee","units":2}]', 9000000000000000, 1)`, "delete from sagas"},
+	{"sagas.available", `"tee"`, `insert into sagas (idempotency_key, taken, deadline, version) values ('k', '[{"sku":"tee","units":2}]', 9000000000000000, 1)`, "delete from sagas"},
 
 	shifted("wallet.balance", `"bob"`, "wallets", "balance", "1", "member_id = 'bob'"),
 	shifted("wallet.held", `"ann"`, "wallets", "held", "-1", "member_id = 'ann'"),
-	shifted("wallet.pages", `"ann"`, "wallets", "pages", "1", "member_id = 'ann'"),
-	replaced("wallet.trail", `"bob"`, "point_history", "entries", `"after":5000`, `"after":7777`, owns("bob")),
+	shifted("wallet.history_length", `"ann"`, "wallets", "pages", "1", "member_id = 'ann'"),
+	replaced("wallet.unrecorded_change", `"bob"`, "point_history", "entries", `"after":5000`, `"after":7777`, owns("bob")),
 	replaced("ledger.order", `"bob"`, "point_history", "entries", `"order":`, `"order":-`, owns("bob")),
 
 	shifted("coupon.claimed", `"ten"`, "coupons", "claimed", "1", "coupon = 'ten'"),
 	shifted("coupon.used", `"ten"`, "coupons", "used", "-1", "coupon = 'ten'"),
-	shifted("coupon.tally", `"bob"`, "claim_counts", "claims", "-1", "member_id = 'bob'"),
+	shifted("coupon.claim_count", `"bob"`, "claim_counts", "claims", "-1", "member_id = 'bob'"),
 	shifted("coupon.limit_per_member", `"bob"`, "coupons", "limit_per_member", "-1", "coupon = 'ten'"),
 	shifted("claim.order", "clm_", "claims", "order_id", "1", "status = 'used'"),
 	shifted("claim.order", "clm_", "orders", "claim_id", "1", "reference = 'held'"),
+	shifted("claim.usable_until", `"bob"`, "claims", "usable_until", "-1", "status = 'unused' and member_id = 'bob'"),
 	shifted("claim.status", "clm_", "claims", "on_order", "-1", "status = 'withdrawn'"),
 
 	shifted("order.subtotal", "ord_", "orders", "subtotal", "1", "reference = 'confirmed'"),
@@ -95,7 +99,7 @@ var corruptions = []corruption{
 	shifted("order.refunded_points", "ord_", "orders", "refunded_points", "1", "reference = 'returned'"),
 	shifted("order.refunded_amount", "ord_", "orders", "refunded_amount", "1", "reference = 'returned'"),
 	replaced("order.status", "ord_", "orders", "status", "confirmed", "refunded", "reference = 'confirmed'"),
-	replaced("sku.held", `"tee"`, "orders", "status", "held", "expired", "reference = 'held'"),
+	replaced("claim.order", `"tee"`, "orders", "status", "held", "expired", "reference = 'held'"),
 	replaced("order.shares", "ord_", "orders", "line_items", `"price":250`, `"price":250,"discount":9`, "reference = 'held'"),
 	replaced("order.lines", "ord_", "orders", "line_items", `"price":250`, `"price":9223372036854775807`, "reference = 'held'"),
 
@@ -110,8 +114,8 @@ var corruptions = []corruption{
 	shifted("product.limit_per_member", `"ann"`, "products", "limit_per_member", "-3", "id = 'shirt'"),
 	replaced("product.rules", `"mug"`, "skus", "product_status", "active", "paused", "sku = 'mug'"),
 
-	replaced("receipt.made", "key-", "idempotency_keys", "made", "ord_", "ord_-", "kind = 'ord'"),
-	replaced("receipt.made", "key-", "idempotency_keys", "made", "bob", "eve", "kind = 'pts'"),
+	replaced("idempotency_key.made", "key-", "idempotency_keys", "made", "ord_", "ord_-", "kind = 'ord'"),
+	replaced("idempotency_key.made", "key-", "idempotency_keys", "made", "bob", "eve", "kind = 'pts'"),
 }
 
 func TestNamesEachKindOfCorruption(t *testing.T) {
@@ -166,12 +170,12 @@ func TestWidespreadDamageIsCountedButNotAllListed(t *testing.T) {
 	if len(report.Discrepancies) != audit.MaxListed || report.Total > damaged || report.Total < damaged*9/10 {
 		t.Errorf("%d listed of %d", len(report.Discrepancies), report.Total)
 	}
-	if last.Rows == 0 || last.Of != damaged || !last.SecondPass {
+	if last.Rows == 0 || last.Of != damaged || !last.SecondReading {
 		t.Errorf("the last progress was %+v", last)
 	}
 }
 
-func TestSeesOneMomentWhileOrdersCommit(t *testing.T) {
+func TestSeesOneSnapshotWhileOrdersCommit(t *testing.T) {
 	dbtest.Each(t, func(t *testing.T, location string) {
 		database := dbtest.Open(t, location)
 		s := serve(t, database)

@@ -3,8 +3,8 @@ package audit
 import "github.com/stockade/stockade/internal/db"
 
 var (
-	skuCounts  = &book{"product.sku_count", "product {name} counts {stored} SKUs, and has {derived}"}
-	likeCounts = &book{"product.likes", "product {name} counts {stored} likes, and {derived} members like it"}
+	skuCounts  = counterBook("product.sku_count", ofProduct, "sku_count", "counts {stored} SKUs, and has {derived}")
+	likeCounts = counterBook("product.likes", ofLikes, "likes", "counts {stored} likes, and its members have given {derived}")
 )
 
 func (a *auditor) postProducts() error {
@@ -30,6 +30,6 @@ func (a *auditor) checkCatalog() error {
 	return a.each(`select s.sku, s.product from skus s join products p on p.id = s.product
 		where s.product_status <> p.status or s.product_limit_per_member <> p.limit_per_member
 			or s.product_limit_since <> p.limit_since or s.product_limit_set_at <> p.limit_set_at`, func(row db.Row) {
-		a.fault("product.rules", "SKU %q goes by another status or limit than its product %q", row.Text(0), row.Text(1))
+		a.fault(subject{}, "product.rules", "SKU %q goes by another status or limit than its product %q: change the product's status and change it back, which hands both down", row.Text(0), row.Text(1))
 	})
 }

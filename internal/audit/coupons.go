@@ -8,17 +8,17 @@ import (
 )
 
 var (
-	claimedCounts = &book{"coupon.claimed", "coupon {name} counts {stored} claimed, and has {derived} claims"}
-	usedCounts    = &book{"coupon.used", "coupon {name} counts {stored} used, and has {derived} used claims"}
-	tallies       = &book{"coupon.tally", "coupon {name} counts {stored} claims by {member}, who has {derived}"}
-	claimUses     = &book{"claim.order", "{claim} of coupon {name} and member {member} is used by {order} {stored} times by its own row, and {derived} times by the order's"}
+	claimedCounts = counterBook("coupon.claimed", ofCoupon, "claimed", "counts {stored} claimed, and its claims come to {derived}")
+	usedCounts    = counterBook("coupon.used", ofCoupon, "used", "counts {stored} used, and its used claims come to {derived}")
+	claimCounts   = counterBook("coupon.claim_count", ofClaimCount, "claims", "counts {stored} claimed by member {member}, whose claims come to {derived}")
+	claimUses     = &book{kind: "claim.order", of: ofCoupon, text: "only {only in} says that {order} uses claim {claim}, of coupon {name} and member {member}"}
 )
 
 func (a *auditor) postCoupons() error {
 	err := a.scan("coupons", "coupon, quantity, claimed, used", func(row db.Row) {
 		coupon, quantity, claimed := row.Text(0), row.Int(1), row.Int(2)
 		if quantity >= 0 && claimed > quantity {
-			a.fault("coupon.quantity", "coupon %q has %d claimed of %d", coupon, claimed, quantity)
+			a.fault(subject{}, "coupon.quantity", "coupon %q counts %d claimed, and its quantity is %d", coupon, claimed, quantity)
 		}
 		a.stored(account{book: claimedCounts, name: coupon}, claimed)
 		a.stored(account{book: usedCounts, name: coupon}, row.Int(3))
@@ -27,7 +27,7 @@ func (a *auditor) postCoupons() error {
 		return err
 	}
 	return a.scan("claim_counts", "coupon, member_id, claims", func(row db.Row) {
-		a.stored(account{book: tallies, name: row.Text(0), member: row.Text(1)}, row.Int(2))
+		a.stored(account{book: claimCounts, name: row.Text(0), member: row.Text(1)}, row.Int(2))
 	})
 }
 
@@ -41,12 +41,14 @@ func (a *auditor) postClaims() error {
 			a.derived(account{book: usedCounts, name: coupon}, 1)
 			a.stored(account{book: claimUses, name: row.Text(3), member: member, order: row.Int(5), n: id}, 1)
 		case status != "unused" || madeByOrder:
-			a.fault("claim.status", "%s of coupon %q cannot be %q", shown(claimPrefix, id), coupon, status)
+			a.explainingFault(ofCoupon.named(coupon), "claim.status", "claim %s of coupon %q and member %q has the status %q, which does not fit how it was made",
+				shown(claimPrefix, id), coupon, member, status)
 		}
-		if status == "unused" && row.Int(8) != cmp.Or(row.Int(7), math.MaxInt64) {
-			a.fault("claim.usable_until", "%s of coupon %q is looked up under another end than its own", shown(claimPrefix, id), coupon)
+		if end := cmp.Or(row.Int(7), math.MaxInt64); status == "unused" && row.Int(8) != end {
+			a.fault(subject{}, "claim.usable_until", "orders may overlook claim %s of coupon %q and member %q: its usable_until is %d, and should be %d",
+				shown(claimPrefix, id), coupon, member, row.Int(8), end)
 		}
 		a.derived(account{book: claimedCounts, name: coupon}, 1)
-		a.derived(account{book: tallies, name: coupon, member: member}, 1)
+		a.derived(account{book: claimCounts, name: coupon, member: member}, 1)
 	})
 }

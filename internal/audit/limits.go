@@ -2,6 +2,7 @@ package audit
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -33,9 +34,9 @@ type purchases struct {
 	all, lastOrder int64
 }
 
-// checkLimits judges a member who has ordered since a limit was last tightened. That order had to fit
+// checkPurchases judges a member who has ordered since a limit was last tightened. That order had to fit
 // with all before it. Anybody else may rightly be over a limit that was lowered or backdated.
-func (a *auditor) checkLimits() error {
+func (a *auditor) checkPurchases() error {
 	limits := map[item]limit{}
 	collect := func(kind, table, key string) func() error {
 		return func() error {
@@ -50,7 +51,7 @@ func (a *auditor) checkLimits() error {
 			})
 		}
 	}
-	return steps(collect("sku", "skus", "sku"), collect("product", "products", "id"), func() error { return a.checkBuyers(limits) }, a.checkClaimLimits)
+	return steps(collect("sku", "skus", "sku"), collect("product", "products", "id"), func() error { return a.checkBuyers(limits) })
 }
 
 // checkBuyers goes through the members who have a count, or should have one.
@@ -70,7 +71,9 @@ func (a *auditor) checkBuyers(limits map[item]limit) error {
 		if err != nil {
 			return err
 		}
-		a.judgePurchases(limits, found)
+		if err := a.judgePurchases(limits, found); err != nil {
+			return err
+		}
 	}
 	return nil
 }
@@ -87,8 +90,10 @@ func (a *auditor) readPurchases(limits map[item]limit, members []any) (map[membe
 		return nil, err
 	}
 	var o order
-	return found, a.each("select "+orderColumns+" from orders"+among, func(row db.Row) {
-		if !o.read(row) {
+	doubted := map[string]bool{} // a damaged order has been reported, and would only mislead here
+	err = a.each("select "+orderColumns+" from orders"+among, func(row db.Row) {
+		if !o.read(row) || a.explainedOrders[o.id] {
+			doubted[o.member] = true
 			return
 		}
 		for _, l := range o.lines {
@@ -105,6 +110,8 @@ func (a *auditor) readPurchases(limits map[item]limit, members []any) (map[membe
 			}
 		}
 	}, members...)
+	maps.DeleteFunc(found, func(of memberItem, _ *purchases) bool { return doubted[of.member] })
+	return found, err
 }
 
 func (p *purchases) add(o *order, l line) {
@@ -117,25 +124,42 @@ func (p *purchases) add(o *order, l line) {
 	}
 }
 
-func (a *auditor) judgePurchases(limits map[item]limit, found map[memberItem]*purchases) {
+func (a *auditor) judgePurchases(limits map[item]limit, found map[memberItem]*purchases) error {
 	for _, of := range slices.SortedFunc(maps.Keys(found), func(a, b memberItem) int {
 		return cmp.Or(cmp.Compare(a.member, b.member), cmp.Compare(a.kind, b.kind), cmp.Compare(a.id, b.id))
 	}) {
 		p, allowed := found[of], limits[of.item]
-		if p.stored != p.counted {
-			a.fault(of.kind+".purchases", "%q is counted as having %d of %q, and their orders come to %d", of.member, p.stored, of.id, p.counted)
+		count := subject{purchasesOf[of.kind], of.id, of.member}
+		if p.stored != p.counted && a.opts.Part.has(count) {
+			correction := newCorrection(count)
+			correction.Deltas["units"], correction.CountingFrom = p.counted-p.stored, allowed.countingFrom
+			remember(a, a.corrections, count, correction)
+			detail := fmt.Sprintf("%s counts %d toward the limit of member %q, whose orders come to %d", count, p.stored, of.member, p.counted)
+			a.add(Discrepancy{of.kind + ".purchases", detail + offBy(p.stored, p.counted), true})
 		}
 		if p.lastOrder >= allowed.tightenedAt && p.all > allowed.perMember {
-			a.fault(of.kind+".limit_per_member", "%q is limited to %d a member, and with %s %q has %d",
-				of.id, allowed.perMember, shown(orderPrefix, p.lastOrder), of.member, p.all)
+			detail := fmt.Sprintf("%s is limited to %d a member, and member %q has %d since %s", count, allowed.perMember, of.member, p.all, describeOrder(p.lastOrder))
+			if err := a.overLimit(count, p.lastOrder, of.kind+".limit_per_member", detail); err != nil {
+				return err
+			}
 		}
 	}
+	return nil
 }
 
+var purchasesOf = map[string]*subjectKind{"sku": ofSKUPurchases, "product": ofProductPurchases}
+
+// checkClaimLimits goes by the members' counts, and leaves one alone that is about to be repaired.
 func (a *auditor) checkClaimLimits() error {
 	return a.each(`select n.coupon, c.limit_per_member, n.member_id, n.claims from claim_counts n join coupons c on c.coupon = n.coupon
-		where n.claims > c.limit_per_member
-			and exists (select 1 from claims where member_id = n.member_id and coupon = n.coupon and id >= c.limit_tightened_at)`, func(row db.Row) {
-		a.fault("coupon.limit_per_member", "coupon %q is limited to %d a member, and %q has %d", row.Text(0), row.Int(1), row.Text(2), row.Int(3))
-	})
+		where n.claims > c.limit_per_member and exists (
+			select 1 from claims where member_id = n.member_id and coupon = n.coupon and id >= c.limit_tightened_at and not exists (
+				select 1 from repairs r where r.subject = ? and r.name = n.coupon and r.member_id = n.member_id and r.created_at * ? + ? > claims.id))`,
+		func(row db.Row) {
+			count := subject{ofClaimCount, row.Text(0), row.Text(2)}
+			if _, miscounted := a.corrections[count]; !miscounted && a.opts.Part.has(count) {
+				detail := fmt.Sprintf("%s is limited to %d a member, and member %q has %d", count, row.Int(1), count.member, row.Int(3))
+				a.add(Discrepancy{Kind: "coupon.limit_per_member", Detail: detail})
+			}
+		}, ofClaimCount.word, 1<<idTimeShift, 1<<idTimeShift)
 }

@@ -90,7 +90,7 @@ func (a *auditor) postOrders() error {
 	var o order
 	return a.scan("orders", orderColumns, func(row db.Row) {
 		if !o.read(row) {
-			a.fault("order.lines", "%s has a line that is unreadable, or whose quantities or shares are out of range", shown(orderPrefix, o.id))
+			a.orderFault(&o, "order.lines", "has a line that is unreadable, or whose quantities or shares are out of range")
 			return
 		}
 		a.checkTotals(&o)
@@ -102,10 +102,10 @@ func (a *auditor) postOrders() error {
 			}
 		}
 		if o.status == "held" {
-			a.derived(account{book: heldPoints, member: o.member}, o.points)
+			a.derived(account{book: heldPoints, name: o.member}, o.points)
 		}
 		if o.status == "held" || o.confirmedAt != 0 {
-			a.derived(account{book: pointsOfOrder, member: o.member, order: o.id}, o.points-o.refundedPoints)
+			a.derived(account{book: pointsOfOrder, name: o.member, order: o.id}, o.points-o.refundedPoints)
 		}
 		if (o.coupon != "" || o.claim != 0) && (o.status == "held" || o.status == "confirmed") {
 			a.derived(account{book: claimUses, name: o.coupon, member: o.member, order: o.id, n: o.claim}, 1)
@@ -115,7 +115,7 @@ func (a *auditor) postOrders() error {
 
 func (a *auditor) compare(o *order, field string, stored, derived int64) {
 	if stored != derived {
-		a.fault("order."+field, "%s has %s %d, and its lines add up to %d", shown(orderPrefix, o.id), field, stored, derived)
+		a.orderFault(o, "order."+field, "has %s %d, and its lines add up to %d", field, stored, derived)
 	}
 }
 
@@ -124,17 +124,17 @@ func (a *auditor) checkTotals(o *order) {
 	for _, l := range o.lines {
 		subtotal, discount, points = subtotal+l.Quantity*l.Price, discount+l.Discount, points+l.Points
 	}
+	for i, l := range o.lines {
+		if l.Discount > 0 && (l.SKU == "" || o.coupon == "") {
+			a.orderFault(o, "order.shares", "has a discount on line %d, but that is a charge or there is no coupon", i+1)
+		}
+		if due := portion(points, l.Quantity*l.Price-l.Discount, subtotal-discount); !ascending(due, l.Points, due+1) {
+			a.orderFault(o, "order.shares", "has %d points on line %d, whose share is %d", l.Points, i+1, due)
+		}
+	}
 	a.compare(o, "subtotal", o.subtotal, subtotal)
 	a.compare(o, "discount", o.discount, discount)
 	a.compare(o, "points", o.points, points)
-	for i, l := range o.lines {
-		if l.Discount > 0 && (l.SKU == "" || o.coupon == "") {
-			a.fault("order.shares", "line %d of %s has a discount, but it is a charge or there is no coupon", i+1, shown(orderPrefix, o.id))
-		}
-		if due := portion(points, l.Quantity*l.Price-l.Discount, subtotal-discount); !ascending(due, l.Points, due+1) {
-			a.fault("order.shares", "line %d of %s has %d of the points, and its share is %d", i+1, shown(orderPrefix, o.id), l.Points, due)
-		}
-	}
 }
 
 func (a *auditor) checkStatus(o *order) {
@@ -154,6 +154,6 @@ func (a *auditor) checkStatus(o *order) {
 		fits = paid && left == 0 || !paid && returned == 0
 	}
 	if !fits {
-		a.fault("order.status", "%s is %q, which does not fit its times, or its %d units refunded and %d left", shown(orderPrefix, o.id), o.status, returned, left)
+		a.orderFault(o, "order.status", "has the status %q, which does not fit its times, or its %d units refunded and %d left", o.status, returned, left)
 	}
 }

@@ -10,26 +10,32 @@ type pointEntry struct {
 }
 
 var (
-	pointTrail    = newTrail("point_history", "wallet", "member")
-	balances      = &book{"wallet.balance", "member {member} has a balance of {stored}, and the ledger adds up to {derived}"}
-	heldPoints    = &book{"wallet.held", "member {member} has {stored} points held, and the held orders have {derived}"}
-	pointsOfOrder = &book{"ledger.order", "the ledger of {member} has {stored} points spent on {order}, and the order has {derived}"}
+	pointHistory = newHistory("point_history", ofWallet, "balance")
+	balances     = &book{
+		kind: "wallet.balance", of: ofWallet, counter: "balance", belowZero: "the member has overspent",
+		text: "member {name} has a balance of {stored}, and the ledger adds up to {derived}",
+	}
+	heldPoints    = counterBook("wallet.held", ofWallet, "held", "has {stored} points held, and their held orders come to {derived}")
+	pointsOfOrder = &book{kind: "ledger.order", of: ofWallet, text: "{order} has {derived} points of member {name}, and the ledger says {stored}"}
 )
 
 func (a *auditor) postWallets() error {
 	return a.scan("wallets", "member_id, balance, held, last_page, pages", func(row db.Row) {
 		member, balance := row.Text(0), row.Int(1)
-		a.stored(account{book: balances, member: member}, balance)
-		a.stored(account{book: heldPoints, member: member}, row.Int(2))
-		a.postHead(pointTrail, member, row.Int(3), row.Int(4), balance)
+		a.stored(account{book: balances, name: member}, balance)
+		a.stored(account{book: heldPoints, name: member}, row.Int(2))
+		a.postHead(pointHistory, member, row.Int(3), row.Int(4), balance)
 	})
 }
 
-func (a *auditor) postPointPages() error {
-	return postPages(a, pointTrail, func(member string, e *pointEntry) (change, after int64) {
-		a.derived(account{book: balances, member: member}, e.Delta)
+func (a *auditor) postPointEntries() error {
+	return postHistory(a, pointHistory, func(member string, e *pointEntry) (change, after int64) {
+		if e.Cause == "repair" {
+			return e.Delta, e.After
+		}
+		a.derived(account{book: balances, name: member}, e.Delta)
 		if e.Cause != "adjustment" {
-			a.stored(account{book: pointsOfOrder, member: member, order: e.Order}, -e.Delta)
+			a.stored(account{book: pointsOfOrder, name: member, order: e.Order}, -e.Delta)
 		}
 		return e.Delta, e.After
 	})

@@ -15,7 +15,7 @@ type refundLine struct {
 }
 
 func newRefundBook(kind, what string) *book {
-	return &book{"refund." + kind, "line {n} of {order} by {member} has {stored} " + what + ", and its refunds add up to {derived}"}
+	return &book{kind: "refund." + kind, of: ofOrder, text: "line {n} of {order} by {member} has {stored} " + what + ", and its refunds add up to {derived}"}
 }
 
 var (
@@ -52,9 +52,9 @@ func postReturn(side func(account, int64), order int64, member string, l refundL
 func (a *auditor) postRefunds() error {
 	var lines []refundLine
 	return a.scan("refunds", "id, order_id, member_id, points, amount, line_items", func(row db.Row) {
-		id := shown(refundPrefix, row.Int(0))
+		id := "refund " + shown(refundPrefix, row.Int(0)) + " of order " + shown(orderPrefix, row.Int(1))
 		if json.Unmarshal(row.Bytes(5), &lines) != nil || len(lines) == 0 {
-			a.fault("refund.lines", "%s has no readable lines", id)
+			a.fault(subject{}, "refund.lines", "%s has no readable lines", id)
 			return
 		}
 		var points, amount int64
@@ -67,7 +67,7 @@ func (a *auditor) postRefunds() error {
 			points, amount = points+l.Points, amount+l.Amount
 		}
 		if points != row.Int(3) || amount != row.Int(4) {
-			a.fault("refund.total", "%s has %d points and the amount %d, and its lines add up to %d and %d", id, row.Int(3), row.Int(4), points, amount)
+			a.fault(subject{}, "refund.total", "%s has %d points and the amount %d, and its lines add up to %d and %d", id, row.Int(3), row.Int(4), points, amount)
 		}
 	})
 }

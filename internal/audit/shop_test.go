@@ -44,7 +44,7 @@ func trade(t *testing.T, s *ops.Service) {
 	must(s.EditSKU(ctx, "mug", put, wire.SKUFields{Price: wire.Set[int64](333)}))
 	must(s.EditSKU(ctx, "pdf", put, wire.SKUFields{Price: wire.Set[int64](50), Unlimited: wire.Set(true)}))
 	must(s.AdjustStock(ctx, call(), "tee", wire.StockAdjustment{Delta: new(int64(100))}))
-	for range 33 { // enough pages for a mark
+	for range 33 { // enough segments for an index entry
 		must(s.AdjustStock(ctx, call(), "mug", wire.StockAdjustment{Delta: new(int64(3))}))
 	}
 	must(s.EditCoupon(ctx, "Ten", put, wire.CouponFields{PercentOff: wire.Set[int64](10), LimitPerMember: wire.Set[int64](2)}))

@@ -29,6 +29,7 @@ type View interface {
 	SKU(id string) *SKU
 	Product(id string) *Product
 	UsedKey(key string) *UsedKey
+	Repair(number ID) *Repair
 
 	// What follows has no lock of its own. Look at its parent too, and change that with it.
 
@@ -65,6 +66,7 @@ type Writer interface {
 	PutClaimCount(*ClaimCount)
 	PutPurchaseCount(*PurchaseCount)
 	AddRefund(*Refund)
+	AddRepair(*Repair)
 	AddMovement(*Movement)
 	AddPointEntry(*PointEntry)
 }

@@ -54,7 +54,7 @@ func (c *Changes) move(stored *SKU, m *Movement) *SKU {
 	emit := func(kind wire.EventType) {
 		c.emit(kind, &wire.StockChange{SKU: sku.ID, Delta: m.Available, Available: sku.Available, Held: sku.Held, Sold: sku.Sold, Reason: m.Reason})
 	}
-	if m.Cause == wire.ByAdjustment {
+	if m.Cause == wire.ByAdjustment || m.Cause == wire.ByRepair {
 		emit(wire.EventStockAdjusted)
 	}
 	switch {

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -9,26 +10,26 @@ import (
 	"github.com/stockade/stockade/internal/db"
 )
 
-// receiptsAtOnce is how many receipts share one look-up.
-const receiptsAtOnce = 500
+// keysAtOnce is how many keys share one look-up.
+const keysAtOnce = 500
 
-// home is where the things of one kind of receipt are kept.
-type home struct {
-	table, column string
-	numbered      bool
+// madeTable is where the things of one kind are kept that a key can make.
+type madeTable struct {
+	noun, table, column string
+	numbered            bool
 }
 
-var homes = map[string]home{
-	orderPrefix:  {"orders", "id", true},
-	refundPrefix: {"refunds", "id", true},
-	claimPrefix:  {"claims", "id", true},
-	"sku":        {"skus", "sku", false},
-	"pts":        {"wallets", "member_id", false},
+var madeTables = map[string]madeTable{
+	orderPrefix:  {"order", "orders", "id", true},
+	refundPrefix: {"refund", "refunds", "id", true},
+	claimPrefix:  {"claim", "claims", "id", true},
+	"sku":        {"SKU", "skus", "sku", false},
+	"pts":        {"wallet", "wallets", "member_id", false},
 }
 
-// checkReceipts makes sure that a repeat of each idempotency key has something to be shown.
+// checkKeys makes sure that a repeat of each idempotency key has something to be shown.
 // No portable SQL can parse an id, so this is a join by hand.
-func (a *auditor) checkReceipts() error {
+func (a *auditor) checkKeys() error {
 	count, err := a.begin("idempotency_keys")
 	for after, more := "", true; more && err == nil; {
 		keys, read := map[string]map[string]string{}, 0 // by kind, then by what they made
@@ -40,8 +41,8 @@ func (a *auditor) checkReceipts() error {
 				keys[kind] = map[string]string{}
 			}
 			keys[kind][row.Text(2)] = after
-		}, after, receiptsAtOnce)
-		more = read == receiptsAtOnce
+		}, after, keysAtOnce)
+		more = read == keysAtOnce
 		for kind, byMade := range keys {
 			if err == nil && kind != "void" {
 				err = a.findMade(kind, byMade)
@@ -52,7 +53,7 @@ func (a *auditor) checkReceipts() error {
 }
 
 func (a *auditor) findMade(kind string, keys map[string]string) error {
-	if h, known := homes[kind]; known {
+	if h, known := madeTables[kind]; known {
 		args := make([]any, 0, len(keys))
 		for made := range keys {
 			if h.numbered {
@@ -74,7 +75,8 @@ func (a *auditor) findMade(kind string, keys map[string]string) error {
 		}
 	}
 	for _, made := range slices.Sorted(maps.Keys(keys)) {
-		a.fault("receipt.made", "the idempotency key %q made the %s %q, which does not exist", keys[made], kind, made)
+		a.fault(subject{}, "idempotency_key.made", "a repeat of the idempotency key %q would be shown the %s %q, which does not exist",
+			keys[made], cmp.Or(madeTables[kind].noun, kind), made)
 	}
 	return nil
 }
