@@ -39,8 +39,8 @@ func timed(d time.Duration, workers int, prepare func(int) (operation, error)) l
 	return load{workers, prepare, d / 4, func(ctx context.Context) error { return sleep(ctx, d) }}
 }
 
-// tally is what workers have done.
-type tally struct {
+// workDone is what a worker has done.
+type workDone struct {
 	done, measured, busy int
 	latencies            []time.Duration
 	// unmeasured is the latency of the last operation that ended outside the measuring.
@@ -57,11 +57,11 @@ func (l load) run(ctx context.Context) (result, error) {
 	}
 	var measuring, over atomic.Bool
 	var answered sync.Once
-	flowing, tallies := make(chan struct{}), make([]tally, l.workers)
+	flowing, byWorker := make(chan struct{}), make([]workDone, l.workers)
 	group, ctx := errgroup.WithContext(ctx)
 	for i, do := range operations {
 		group.Go(func() error {
-			for t := &tallies[i]; !over.Load(); answered.Do(func() { close(flowing) }) {
+			for t := &byWorker[i]; !over.Load(); answered.Do(func() { close(flowing) }) {
 				if err := t.record(do, &measuring); err != nil {
 					return err
 				}
@@ -87,10 +87,10 @@ func (l load) run(ctx context.Context) (result, error) {
 		return err
 	})
 	err := group.Wait()
-	return summarize(tallies, took), err
+	return summarize(byWorker, took), err
 }
 
-func (t *tally) record(do operation, measuring *atomic.Bool) error {
+func (t *workDone) record(do operation, measuring *atomic.Bool) error {
 	start := time.Now()
 	n, err := do()
 	switch {
@@ -107,14 +107,14 @@ func (t *tally) record(do operation, measuring *atomic.Bool) error {
 	return err
 }
 
-func summarize(tallies []tally, took time.Duration) (r result) {
+func summarize(byWorker []workDone, took time.Duration) (r result) {
 	var latencies []time.Duration
-	for _, t := range tallies {
+	for _, t := range byWorker {
 		r.PerSecond += float64(t.measured) / took.Seconds()
 		r.done, r.Busy, latencies = r.done+t.done, r.Busy+t.busy, append(latencies, t.latencies...)
 	}
 	if len(latencies) == 0 { // an operation outlasted the measuring, and that must still show
-		for _, t := range tallies {
+		for _, t := range byWorker {
 			latencies = append(latencies, t.unmeasured)
 		}
 	}

@@ -38,7 +38,7 @@ func few(workers int, do action, flags ...string) func(*bench) (result, error) {
 
 func crowded(do action) func(*bench) (result, error) { return few(0, do) }
 
-func orders(draw shape) func(*bench) (result, error) { return crowded(placing(draw)) }
+func orders(draw skuPicker) func(*bench) (result, error) { return crowded(placing(draw)) }
 
 func twoInstances(b *bench) (result, error) {
 	return b.serving(b.location, nil, func(first *instance) (result, error) {

@@ -19,8 +19,8 @@ import (
 // plainDialect is how one database writes it.
 type plainDialect struct {
 	text, serial string
-	order        func(skuMarks int) []plainStatement
-	mark         string
+	order        func(skus int) []plainStatement
+	placeholder  string
 }
 
 type plainStatement struct {
@@ -39,14 +39,14 @@ var plainBody = "'" + strings.Repeat("x", 200) + "'"
 
 // inOneStatement saves PostgreSQL every round trip but one.
 func inOneStatement(skus int) []plainStatement {
-	marks := make([]string, skus)
-	for i := range marks {
-		marks[i] = fmt.Sprint("$", i+3)
+	placeholders := make([]string, skus)
+	for i := range placeholders {
+		placeholders[i] = fmt.Sprint("$", i+3)
 	}
 	return []plainStatement{{`with w as (update plain_wallets set n = n - 100 where id = $1 returning id),
 		o as (insert into plain_orders (member_id, body) select id, ` + plainBody + ` from w returning body),
 		e as (insert into plain_events (event_key, body) select $2, body from o returning 1)
-		update plain_skus set n = n - 1 from e where id in (` + strings.Join(marks, ", ") + ")",
+		update plain_skus set n = n - 1 from e where id in (` + strings.Join(placeholders, ", ") + ")",
 		func(o plainOrder) []any { return append([]any{o.member, o.key}, o.skus...) }}}
 }
 
@@ -96,7 +96,7 @@ func fillCounters(table string, n int, id func(int) string) string {
 }
 
 // plainOrders reports the best of a few numbers of clients.
-func plainOrders(draw shape) func(*bench) (result, error) {
+func plainOrders(draw skuPicker) func(*bench) (result, error) {
 	return func(b *bench) (result, error) {
 		return b.withPlainTables(func(d plainDialect) (best result, err error) {
 			statements := d.order(len(draw(b.SKUs)))
@@ -155,7 +155,7 @@ func (b *bench) placePlain(order plainOrder, statements []plainStatement, prepar
 
 func plainGet(b *bench) (result, error) {
 	return b.withPlainTables(func(d plainDialect) (result, error) {
-		get, err := b.db.Pool().PrepareContext(b.ctx, "select n from plain_wallets where id = "+d.mark)
+		get, err := b.db.Pool().PrepareContext(b.ctx, "select n from plain_wallets where id = "+d.placeholder)
 		if err != nil {
 			return result{}, err
 		}

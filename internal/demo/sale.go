@@ -133,7 +133,7 @@ func (s *sale) cart(n int) wire.OrderRequest {
 	return order
 }
 
-// sellTheRest sends a latecomer for each unit that comes back, until none is available or held.
+// sellTheRest sends another buyer for each unit that comes back, until none is available or held.
 func (s *sale) sellTheRest(ctx context.Context, n int) ([]wire.SKU, error) {
 	for end := time.Now().Add(lastCall); ; {
 		skus, err := client.Collect(s.api.SKUs(ctx, client.SKUFilter{Product: new(dropProduct)}))

@@ -16,8 +16,8 @@ import (
 	"github.com/stockade/stockade/wire"
 )
 
-// occupyLane keeps the one worker that batch has on SQLite busy, so that requests queue.
-func (in *instance) occupyLane() (free func()) {
+// occupyWorker keeps the one worker that batch has on SQLite busy, so that requests queue.
+func (in *instance) occupyWorker() (free func()) {
 	in.stock(1, "blocker")
 	stop := in.stopAt(engine.Committed, "blocker", 0)
 	in.buy("blocker", "blocker")
@@ -33,7 +33,7 @@ func TestAFullQueueRefusesOrdersButNotPayments(t *testing.T) {
 	hold.HoldSeconds = new(int64(600))
 	held := want(t, in.send(t.Context(), "hold", hold), placed)
 
-	free := in.occupyLane()
+	free := in.occupyWorker()
 	first, second := in.buy("1", "tee"), in.buy("2", "tee")
 	in.awaitDepth(2)
 	want(t, in.buy("3", "tee"), wire.Busy)
@@ -50,7 +50,7 @@ func TestARequestWhoseCallerHasGoneIsDropped(t *testing.T) {
 	t.Parallel()
 	in := start(t, audited(t, db.SQLite), engine.Options{})
 	in.stock(10, "tee")
-	free := in.occupyLane()
+	free := in.occupyWorker()
 	ctx, leave := context.WithCancel(t.Context())
 	gone, staying := in.send(ctx, "gone", cart("tee")), in.buy("staying", "tee")
 	in.awaitDepth(2)

@@ -29,7 +29,7 @@ type job struct {
 	impatient bool
 	// inOrder jobs are decided after the earlier ones with the same done, unless a stuck row holds those up.
 	inOrder bool
-	// begun marks the further steps of a request, which go ahead of new ones.
+	// begun is set for the further steps of a request, which go ahead of new ones.
 	begun bool
 	// interim jobs heed their key, and leave it to a later step to spend it.
 	interim bool

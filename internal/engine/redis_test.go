@@ -38,7 +38,7 @@ func TestALostLeaseSellsOneUnitAndFreesNobodysLock(t *testing.T) {
 			})
 			want(t, first, placed)
 			if len(locks()) != 1 {
-				t.Errorf("%s: the first holder freed the lock of the second", sku)
+				t.Errorf("%s: the first lock owner freed the lock of the second", sku)
 			}
 			nextHasRead.resume()
 			want(t, second, wire.OutOfStock)

@@ -48,7 +48,7 @@ type Strategy struct {
 
 	// NeedsRedis says that Options.Redis must be set.
 	NeedsRedis bool
-	// NeedsRowLocks marks a wrong design whose fault cannot happen on a database with a single writer.
+	// NeedsRowLocks is set for a wrong design whose fault cannot happen on a database with a single writer.
 	NeedsRowLocks bool
 }
 

@@ -17,7 +17,7 @@ type wrongDesign struct {
 
 var wrongDesigns = []wrongDesign{
 	{strategies.NoLock, "Stock is read, checked and written back with no lock.", lastUnits, (*recording).lostUpdate},
-	{strategies.UnlockBeforeCommit, "The lock is released before the commit, so the next holder reads old stock.", lastUnits, (*recording).lostUpdate},
+	{strategies.UnlockBeforeCommit, "The lock is released before the commit, so the next lock owner reads old stock.", lastUnits, (*recording).lostUpdate},
 	{strategies.UnorderedLocks, "Rows are locked in the order of the cart.", oppositeCarts, (*recording).deadlock},
 }
 

@@ -46,20 +46,20 @@ func take(t *testing.T, locker *redislock.Locker, names ...string) *redislock.Le
 	return lease
 }
 
-func TestHoldersTakeTurnsAndWaitersAreWokenOneAtATime(t *testing.T) {
+func TestOwnersTakeTurnsAndWaitersAreWokenOneAtATime(t *testing.T) {
 	t.Parallel()
-	const holders = 300 // too many to finish in time if each waited for the periodic look
+	const owners = 300 // too many to finish in time if each waited for the periodic look
 	server := redistest.Start(t)
 	lockers := []*redislock.Locker{open(t, server.URL, 0), open(t, server.URL, 0)}
 	var inside atomic.Int64
 	var all sync.WaitGroup
-	for i := range holders {
+	for i := range owners {
 		all.Go(func() {
 			names := [][]string{{"hot"}, {fmt.Sprint(i), "hot"}, {"hot", "warm"}}[i%3]
 			lease, err := takeWithin(lockers[i%2], patience/2, names...)
 			defer lease.Release()
 			if others := inside.Add(1) - 1; err != nil || others != 0 {
-				t.Errorf("holder %d met %d others, and the error %v", i, others, err)
+				t.Errorf("owner %d met %d others, and the error %v", i, others, err)
 			}
 			time.Sleep(100 * time.Microsecond)
 			inside.Add(-1)
@@ -71,8 +71,8 @@ func TestHoldersTakeTurnsAndWaitersAreWokenOneAtATime(t *testing.T) {
 	defer client.Close()
 	stats := client.InfoMap(t.Context(), "commandstats").Item("Commandstats", "cmdstat_evalsha")
 	text, _, _ := strings.Cut(strings.TrimPrefix(stats, "calls="), ",")
-	if calls, err := strconv.Atoi(text); err != nil || calls > 10*holders {
-		t.Errorf("%d holders made these calls: %q", holders, stats)
+	if calls, err := strconv.Atoi(text); err != nil || calls > 10*owners {
+		t.Errorf("%d owners made these calls: %q", owners, stats)
 	}
 }
 
@@ -88,15 +88,15 @@ func TestAWaiterForSeveralLocksHasNoneMeanwhile(t *testing.T) {
 	take(t, locker, "a", "b").Release()
 }
 
-func TestALeaseLastsWhileItsHolderLivesAndNoLonger(t *testing.T) {
+func TestALeaseLastsWhileItsOwnerLivesAndNoLonger(t *testing.T) {
 	t.Parallel()
 	const lease = 1500 * time.Millisecond
-	holder, waiter := open(t, redistest.URL(t), lease), open(t, redistest.URL(t), lease)
-	defer take(t, holder, "a").Release()
+	owner, waiter := open(t, redistest.URL(t), lease), open(t, redistest.URL(t), lease)
+	defer take(t, owner, "a").Release()
 	if _, err := takeWithin(waiter, lease+time.Second, "a"); !errors.Is(err, redislock.ErrBusy) {
 		t.Fatalf("the error is %v, want busy for longer than one lease", err)
 	}
-	holder.Close()
+	owner.Close()
 	take(t, waiter, "a").Release()
 }
 

@@ -1,5 +1,5 @@
 // Package redislock has named locks on a Redis server. A lock is a lease, which a stall or a restart
-// can lose without its holder's knowledge, so it can queue work but cannot be all that guards it.
+// can lose without its owner's knowledge, so it can queue work but cannot be all that guards it.
 package redislock
 
 import (

@@ -18,7 +18,7 @@ type Changes struct {
 	Made Ref
 	// Created tells a PUT that created from one that replaced.
 	Created bool
-	// Unfinished marks one bounded step of long work. The step is committed, and the command runs
+	// Unfinished says that this is one bounded step of long work. The step is committed, and the command runs
 	// again once others have had their turn. Its idempotency key stays unused until the last step.
 	Unfinished bool
 	// MoreIDs is how many ids the command used after Env.ID.

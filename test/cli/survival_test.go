@@ -73,7 +73,7 @@ func interruptedSale(t *testing.T, location string, c *apitest.Client, fault fun
 
 // hold places a hold that ends in a second, and returns what waits for that.
 func hold(c *apitest.Client) (awaitDeadline func()) {
-	c.Buy("holder", "held", 2, `"hold_seconds": 1`).Is(201)
+	c.Buy("ann", "held", 2, `"hold_seconds": 1`).Is(201)
 	deadline := time.Now().Add(time.Second)
 	return func() { time.Sleep(time.Until(deadline)) }
 }

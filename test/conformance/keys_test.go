@@ -26,8 +26,8 @@ func doubleSubmit(c *client) {
 	c.WantStock("$a", 9, 0, 1)
 }
 
-// twinsForTheLastUnit checks that a repeat never hears that its own order took the stock.
-func twinsForTheLastUnit(c *client) {
+// repeatsForTheLastUnit checks that a repeat never hears that its own order took the stock.
+func repeatsForTheLastUnit(c *client) {
 	c.Stock("$a", 0, `{"price": 100}`)
 	for round := range 5 {
 		c.Do("POST /v1/skus/$a/adjustments", `{"delta": 1}`).Is(201)

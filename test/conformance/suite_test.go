@@ -31,7 +31,7 @@ var races = []testCase{
 	{"edits of one revision", editsOfOneRevision},
 	{"edits during a sale", editsDuringASale},
 	{"double submit", doubleSubmit},
-	{"twins for the last unit", twinsForTheLastUnit},
+	{"concurrent repeats for the last unit", repeatsForTheLastUnit},
 	{"void against order", voidAgainstOrder},
 	{"pool starvation", poolStarvation},
 	{"foreign-key lock upgrade", lockUpgrade},

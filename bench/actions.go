@@ -10,8 +10,8 @@ import (
 	"strconv"
 )
 
-// A shape draws the SKUs of an order's lines from a catalog of some size.
-type shape func(skus int) []int
+// A skuPicker draws the SKUs of an order's lines from a catalog of some size.
+type skuPicker func(skus int) []int
 
 func hot(int) []int { return []int{0} }
 
@@ -45,7 +45,7 @@ func largeAmongSmall(skus int) []int {
 func (b *bench) anyMember() string { return member(rand.N(b.shop.members)) }
 
 // orderBody returns an order that spends points. more is further fields, each with its comma.
-func (b *bench) orderBody(draw shape, more string) []byte {
+func (b *bench) orderBody(draw skuPicker, more string) []byte {
 	body := append(make([]byte, 0, 256), `{`+more+`"member":"`+b.anyMember()+`","points":100,"lines":[`...)
 	for _, i := range draw(b.shop.skus) {
 		body = append(strconv.AppendInt(append(body, `{"sku":"s`...), int64(i), 10), `","quantity":1},`...)
@@ -58,13 +58,13 @@ func keyField() string { return `"idempotency_key":"` + newKey() + `",` }
 // action is an operation over HTTP.
 type action func(*bench, *conn) (int, error)
 
-func placing(draw shape) action {
+func placing(draw skuPicker) action {
 	return func(b *bench, c *conn) (int, error) { return 1, c.create("/v1/orders", b.orderBody(draw, "")) }
 }
 
 const bulkSize = 250
 
-func placingInBulk(draw shape) action {
+func placingInBulk(draw skuPicker) action {
 	return func(b *bench, c *conn) (int, error) {
 		body := []byte(`{"orders":[`)
 		for range bulkSize {
