@@ -18,8 +18,8 @@ var movers = map[*entry]mover{
 	SKUs.entry:    newDeltas(SKUs, nil),
 	Coupons.entry: newDeltas(Coupons, []floor[shop.Coupon]{
 		{"claimed - used", func(c *shop.Coupon) int64 { return c.Claimed - c.Used }},
-		// A command makes at most one claim of a coupon, so 1 stands for no limit.
-		{"case quantity when -1 then 1 else quantity - claimed end", func(c *shop.Coupon) int64 { return -c.Claimed }},
+		// No command makes a billion claims, so that stands for no limit.
+		{"case quantity when -1 then 1000000000 else quantity - claimed end", func(c *shop.Coupon) int64 { return -c.Claimed }},
 	}),
 	Orders.entry:   versionCheck[shop.ID, shop.Order]{Orders},
 	Products.entry: versionCheck[string, shop.Product]{Products},
