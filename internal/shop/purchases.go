@@ -67,11 +67,15 @@ func (l memberLimit) stored(v View) PurchaseCount {
 	return PurchaseCount{MemberItem: l.MemberItem, CountingFrom: l.countingFrom, FirstOrder: max(l.countingFrom, l.firstOrder())}
 }
 
-// count returns the member's count with one more step of earlier orders, and whether that was the last.
-func (l memberLimit) count(v View) (count PurchaseCount, complete bool) {
+// fewOrders is how many earlier orders are cheap enough to read again for each refusal or quote, which save nothing.
+const fewOrders = 100
+
+// count returns the member's count with one more step of earlier orders. That step needs a commit of
+// its own if it was not the last, or was long.
+func (l memberLimit) count(v View) (count PurchaseCount, needsCommit bool) {
 	count = l.stored(v)
 	if count.FirstOrder <= l.firstOrder() {
-		return count, true
+		return count, false
 	}
 	orders, more := v.PastOrders(OrderRange{Member: l.Member, From: l.firstOrder(), Before: count.FirstOrder})
 	for _, order := range orders {
@@ -85,7 +89,7 @@ func (l memberLimit) count(v View) (count PurchaseCount, complete bool) {
 	if !more {
 		count.FirstOrder = l.firstOrder()
 	}
-	return count, !more
+	return count, more || len(orders) > fewOrders
 }
 
 func (m MemberItem) covers(line *Line) bool {
@@ -114,8 +118,8 @@ func countStep(v View, limits []wantedLimit) *Changes {
 	unfinished := false
 	for _, l := range limits {
 		if stored := l.stored(v); stored.FirstOrder > l.firstOrder() {
-			count, complete := l.count(v)
-			if unfinished = unfinished || !complete; count != stored {
+			count, needsCommit := l.count(v)
+			if unfinished = unfinished || needsCommit; count != stored {
 				counts = append(counts, count)
 			}
 		}

@@ -6,7 +6,7 @@ import (
 	"github.com/stockade/stockade/internal/db"
 )
 
-// listBytes bounds the text that one statement decodes for a list that has a limit.
+// listBytes bounds the text that one round decodes for a list that has its own columns and a limit.
 const listBytes = 1 << 20
 
 // list finds rows of a table by their owner, of the type O, and by further terms, of the type T.
@@ -18,13 +18,17 @@ type list[O, T, K comparable, R any] struct {
 	ownerMayChange bool
 	// columns, if set, are the only ones loaded. Such rows are for reading alone.
 	columns db.Columns[R]
+	// after, if set, is a table whose rows give the terms. A row that is not loaded yet looks absent,
+	// so the list is not asked for until they are.
+	after interface{ isWanted(*Set) bool }
 
 	// filter, orderBy and index are a template's, and matches and compare say the same in Go, for the
 	// rows that the transaction has changed.
 	filter, orderBy, index string
 	matches                func(*R, T) bool
 	compare                func(a, b *R) int
-	// params returns the filter's values, and with orderBy the most rows for each of so many owners.
+	// params returns the filter's values, and with orderBy the most rows for each owner, if a round
+	// has so many owners under all terms.
 	params func(terms T, owners int) (params []int64, limit int64)
 
 	entry    *entry
@@ -77,6 +81,9 @@ func (l *list[O, T, K, R]) get(v *View, owner O, terms T) (found []*R, more bool
 	switch {
 	case v.set.whole:
 		stored = &listing[R]{}
+	case stored == nil && l.after != nil && l.after.isWanted(v.set):
+		v.miss(Unloaded)
+		return nil, false
 	case stored == nil:
 		if p.wanted == nil {
 			p.wanted = map[T][]O{}
@@ -121,6 +128,13 @@ func (p *listings[O, T, K, R]) changedOf(table *rows[K, R], owner O) []K {
 }
 
 func (p *listings[O, T, K, R]) load(r *round) {
+	if len(p.wanted) == 0 {
+		return
+	}
+	allOwners, room := 0, new(listBytes)
+	for _, owners := range p.wanted {
+		allOwners += len(owners)
+	}
 	for terms, owners := range p.wanted {
 		r.progressed = true
 		for _, owner := range owners {
@@ -128,18 +142,18 @@ func (p *listings[O, T, K, R]) load(r *round) {
 		}
 		s := db.Statement{Template: p.template, Values: p.owner.sorted(owners)}
 		if p.params != nil {
-			s.Params, s.Limit = p.params(terms, len(owners))
+			s.Params, s.Limit = p.params(terms, allOwners)
 		}
-		s.Each = p.receiving(p.table.in(r.set), terms, owners, s.Limit)
+		s.Each = p.receiving(p.table.in(r.set), terms, owners, s.Limit, room)
 		r.add(s)
 	}
 	p.wanted = nil
 }
 
-func (p *listings[O, T, K, R]) receiving(table *rows[K, R], terms T, owners []O, limit int64) func(db.Row) error {
-	columns, room, cut := p.selected(), listBytes, false
+func (p *listings[O, T, K, R]) receiving(table *rows[K, R], terms T, owners []O, limit int64, room *int) func(db.Row) error {
+	columns, cut := p.selected(), false
 	return func(from db.Row) error {
-		if room < 0 {
+		if *room < 0 {
 			// Which owners the remaining rows have is not worth decoding them for.
 			for i := 0; i < len(owners) && !cut; i++ {
 				p.found[listKey[O, T]{owners[i], terms}].more = true
@@ -148,7 +162,7 @@ func (p *listings[O, T, K, R]) receiving(table *rows[K, R], terms T, owners []O,
 			return nil
 		}
 		if p.columns != nil && limit > 0 {
-			room -= columns.TextBytes(from)
+			*room -= columns.TextBytes(from)
 		}
 		row, err := columns.Decode(from)
 		if err != nil {

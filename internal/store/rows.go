@@ -54,6 +54,8 @@ func (t *Table[K, R]) get(v *View, key K) *R {
 	return nil
 }
 
+func (t *Table[K, R]) isWanted(set *Set) bool { return len(t.in(set).wanted) > 0 }
+
 // put changes a row, or adds it.
 func (t *Table[K, R]) put(set *Set, row *R) { t.in(set).put(row) }
 

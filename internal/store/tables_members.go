@@ -59,6 +59,7 @@ const pastOrdersAtOnce, fewestPastOrders = 1000, 16
 
 var pastOrders = newList("past orders", list[string, idRange, shop.ID, shop.Order]{
 	table: Orders, owner: textKey("member_id", func(o *shop.Order) *string { return &o.Member }),
+	after:   purchaseCounts,
 	columns: Orders.Columns.Only("id", "member_id", "status", "confirmed_at", "line_items"),
 	filter:  "id >= ? and id < ?", orderBy: "member_id desc, id desc", index: "orders_by_member",
 	matches: func(o *shop.Order, ids idRange) bool { return ids.from <= o.ID && o.ID < ids.before },

@@ -4,7 +4,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"iter"
+	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/ncruces/go-sqlite3"
@@ -15,6 +17,7 @@ import (
 	"github.com/stockade/stockade/internal/engine"
 	"github.com/stockade/stockade/internal/ops"
 	"github.com/stockade/stockade/internal/shop"
+	"github.com/stockade/stockade/internal/store"
 	"github.com/stockade/stockade/wire"
 )
 
@@ -170,5 +173,170 @@ func TestNoPostgresIndexLeadsWithTheColumnThatItsConditionFixes(t *testing.T) {
 	const fixed = ` and pg_get_expr(indpred, indrelid) like '(' || pg_get_indexdef(indexrelid, 1, true) || ' = %'`
 	if all, useless := value(t, d, partial), value(t, d, partial+fixed); all == "0" || useless != "0" {
 		t.Errorf("%s of %s partial indexes lead with a constant", useless, all)
+	}
+}
+
+// guestShop is a shop in which one member, "guest", has nearly all orders and claims.
+type guestShop struct {
+	*ops.Service
+	t      *testing.T
+	db     *db.DB
+	engine *engine.Engine
+}
+
+func (g guestShop) repeat(times int, command shop.Command, err error) {
+	g.t.Helper()
+	must(g.t, err)
+	for _, result := range g.engine.DoAll(g.t.Context(), slices.Repeat([]engine.Request{{Command: command}}, times)) {
+		must(g.t, result.Err)
+	}
+}
+
+func (g guestShop) order(times int, format string, args ...any) {
+	command, err := shop.NewPlaceOrder(body[wire.OrderRequest](format, args...))
+	g.repeat(times, command, err)
+}
+
+// backdate gives a SKU a limit of 1 that reaches back over all orders. Another year has them counted afresh.
+func (g guestShop) backdate(sku string, year int) {
+	_, err := g.EditSKU(g.t.Context(), sku, shop.Edit{}, body[wire.SKUFields](`{"limit_per_member": 1, "limit_since": "%d-01-01T00:00:00Z"}`, year))
+	must(g.t, err)
+}
+
+// grow adds overdue holds, sales, usable claims and lapsed ones.
+func (g guestShop) grow(n int) {
+	g.order(n, `{"member": "guest", "hold_seconds": 600, "lines": [{"sku": "tee", "quantity": 1}]}`)
+	g.order(n, `{"member": "guest", "lines": [{"sku": "tee", "quantity": 1}]}`)
+	for _, code := range []string{"usable", "lapsed"} {
+		command, err := shop.NewClaimCoupon(code, wire.ClaimRequest{Member: "guest"})
+		g.repeat(n, command, err)
+	}
+	for _, ageing := range []string{
+		"update orders set expires_at = 1000 + id % 7 where status = 'held' and expires_at > 2000",
+		"update claims set ends_at = 1000, usable_until = 1000 where coupon = 'lapsed' and ends_at = 0",
+	} {
+		must(g.t, g.db.Write(g.t.Context(), func(q db.Querier) error {
+			_, err := q.Exec(ageing)
+			return err
+		}))
+	}
+	if g.db.Engine() == db.PostgreSQL {
+		exec(g.t, g.db, "reindex table orders", "reindex table claims") // or the old row versions count as read
+	}
+}
+
+// quote has the engine load what an order needs.
+func (g guestShop) quote(format string, args ...any) {
+	command, err := shop.NewQuoteOrder(body[wire.OrderRequest](format, args...))
+	must(g.t, err)
+	must(g.t, g.engine.Peek(g.t.Context(), command.Needs, func(shop.View, shop.Env) {}))
+}
+
+// explaining checks the plan of each query on SQLite, where rowsRead sees only the statements of batches.
+type explaining struct {
+	db.Querier
+	t *testing.T
+}
+
+func (e explaining) Each(receive func(db.Row) error, query string, args ...any) error {
+	var plan string
+	must(e.t, e.Querier.Each(func(row db.Row) error {
+		plan += row.Text(3) + "\n"
+		return nil
+	}, "explain query plan "+query, args...))
+	if !strings.Contains(plan, "INDEX orders_by_deadline") || strings.Contains(query, "between") && strings.Contains(plan, "TEMP B-TREE") {
+		e.t.Errorf("the plan of %s is\n%s", query, plan)
+	}
+	return e.Querier.Each(receive, query, args...)
+}
+
+func (g guestShop) findOverdue() {
+	must(g.t, g.db.Poll(g.t.Context(), func(q db.Querier) error {
+		if g.db.Engine() == db.SQLite {
+			q = explaining{q, g.t}
+		}
+		tables, err := store.FindOverdue(q)
+		if err != nil || len(tables) != 1 {
+			return fmt.Errorf("%d tables are overdue, with the error %w", len(tables), err)
+		}
+		for range 3 {
+			if commands, err := tables[0].Next(q, 5); err != nil || len(commands) != 5 {
+				return fmt.Errorf("%d holds came next, with the error %w", len(commands), err)
+			}
+		}
+		return nil
+	}))
+}
+
+// costs returns the rows that each kind of select reads.
+func (g guestShop) costs() map[string]int64 {
+	const item = `"lines": [{"sku": %q, "quantity": 1}]`
+	// The guest is refused once the orders are counted, and a refusal saves nothing.
+	if _, err := g.PlaceOrder(g.t.Context(), ops.Call{Key: "refused"}, body[wire.OrderRequest](`{"member": "guest", "lines": [{"sku": "counted", "quantity": 2}]}`)); err == nil {
+		g.t.Fatal("the guest got past the limit")
+	}
+	costs := map[string]int64{}
+	for name, do := range map[string]func(){
+		"a step of the guest's orders": func() { g.quote(`{"member": "guest", `+item+`}`, "a") },
+		"a step for several limits": func() {
+			g.quote(`{"member": "guest", "lines": [{"sku": "a", "quantity": 1}, {"sku": "b", "quantity": 1}, {"sku": "c", "quantity": 1}]}`)
+		},
+		"a rare member's orders":  func() { g.quote(`{"member": "rare", `+item+`}`, "a") },
+		"orders that are counted": func() { g.quote(`{"member": "guest", `+item+`}`, "counted") },
+		"usable claims":           func() { g.quote(`{"member": "guest", "coupon": "usable", `+item+`}`, "tee") },
+		"ended claims":            func() { g.quote(`{"member": "guest", "coupon": "lapsed", `+item+`}`, "tee") },
+		"deadlines":               g.findOverdue,
+	} {
+		before := rowsRead(g.t, g.db)
+		do()
+		costs[name] = rowsRead(g.t, g.db) - before
+	}
+	return costs
+}
+
+func TestOrdersClaimsAndDeadlinesAreFoundByIndexWhenAGuestHasNearlyAll(t *testing.T) {
+	const first, growth = 750, 1000
+	for _, analysed := range []bool{false, true} {
+		t.Run(fmt.Sprint("analysed=", analysed), func(t *testing.T) {
+			t.Parallel()
+			dbtest.Each(t, func(t *testing.T, location string) {
+				d := open(t, location, db.Options{Connections: 1})
+				e, err := engine.Start(d, engine.Options{NoExpiry: true})
+				must(t, err)
+				t.Cleanup(e.Close)
+				g := guestShop{ops.New(d, e), t, d, e}
+				limited := []string{"a", "b", "c", "counted"}
+				for _, sku := range append(limited, "tee") {
+					_, err = g.EditSKU(t.Context(), sku, shop.Edit{Replace: true}, body[wire.SKUFields](`{"price": 100, "unlimited": true}`))
+					must(t, err)
+				}
+				for _, code := range []string{"usable", "lapsed"} {
+					_, err = g.EditCoupon(t.Context(), code, shop.Edit{Replace: true}, body[wire.CouponFields](`{"amount_off": 1, "limit_per_member": 9999}`))
+					must(t, err)
+				}
+				g.order(2, `{"member": "rare", "lines": [{"sku": "tee", "quantity": 1}]}`)
+				measure := func(n, year int) map[string]int64 {
+					g.grow(n)
+					for _, sku := range limited {
+						g.backdate(sku, year)
+					}
+					if analysed && d.Engine() != db.SQLite {
+						analyse(t, d, "orders, claims, sagas")
+					}
+					return g.costs()
+				}
+
+				small, large := measure(first, 2001), measure(growth, 2002)
+				for name, cost := range large {
+					if small[name] == 0 || cost-small[name] > growth/10 {
+						t.Errorf("%s: %d rows were read at first, and %d with %d more of each kind", name, small[name], cost, growth)
+					}
+				}
+				step := large["a step of the guest's orders"]
+				if several, counted := large["a step for several limits"], large["orders that are counted"]; several > step*3/2 || counted > step/10 {
+					t.Errorf("a step reads %d rows for one limit and %d for three, and a finished count reads %d", step, several, counted)
+				}
+			})
+		})
 	}
 }
