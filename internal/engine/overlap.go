@@ -151,7 +151,7 @@ func (o *overlap) store(d *decided) error {
 func (o *overlap) conclude(c *Cycle, err error) {
 	switch o.endCycle(c, err); {
 	case err == nil:
-		o.answer(c, o.worker)
+		o.queue.resume(o.answer(c, o.worker))
 	case c.mayHaveCommitted(err):
 		o.failUnavailable(c.jobs, err)
 	default:

@@ -101,6 +101,9 @@ func (q *queue) enter(j *job) *shop.Refusal {
 
 // resume queues more work for requests that were accepted, behind those that wait.
 func (q *queue) resume(group []*job) {
+	if len(group) == 0 {
+		return
+	}
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	q.enqueue(group, weigh(group))

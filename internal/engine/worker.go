@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math/rand/v2"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/stockade/stockade/internal/db"
@@ -27,7 +28,7 @@ const (
 type worker struct {
 	control  Control
 	lockWait time.Duration
-	// aside marks the parking area, which has other duties and so never waits twice in a row.
+	// aside is set for the parking area, which has other duties and so never waits twice in a row.
 	aside bool
 }
 
@@ -59,19 +60,21 @@ func (w worker) controlFor(jobs []*job, attempt int) Control {
 	return w.control
 }
 
-// settle runs the cycle until every job is answered or has moved to the parking area.
-func (e *Engine) settle(jobs []*job, w worker) {
+// settle runs the cycle until every job is answered, has moved to the parking area, or is queued for its next step.
+func (e *Engine) settle(jobs []*job, w worker) { e.queue.resume(e.advance(jobs, w)) }
+
+// advance is settle, but returns the jobs that wait for a further step of long work.
+func (e *Engine) advance(jobs []*job, w worker) (unfinished []*job) {
 	var earlier *store.Set
 	for attempt := 1; ; attempt++ {
 		if jobs = failOlder(jobs, LongestWait, errWaitedLong); len(jobs) == 0 {
-			return
+			return nil
 		}
 		c := e.newCycle(jobs, w.controlFor(jobs, attempt))
 		c.load.Earlier = earlier
 		switch err := e.runCycle(c, w.lockWait); {
 		case err == nil:
-			e.answer(c, w)
-			return
+			return e.answer(c, w)
 
 		case errors.Is(err, ErrNeedsLocks):
 			jobs[0].control = &Locking
@@ -81,8 +84,7 @@ func (e *Engine) settle(jobs []*job, w worker) {
 				earlier = c.set
 			}
 			if attempt >= attempts {
-				e.split(jobs, w, errContended)
-				return
+				return e.split(jobs, w, errContended)
 			}
 			time.Sleep(backoff(attempt))
 
@@ -91,18 +93,17 @@ func (e *Engine) settle(jobs []*job, w worker) {
 			jobs = failOlder(jobs, db.LockWait, errLocked)
 			if c.storing || w.aside {
 				e.parking.isolate(jobs)
-				return
+				return nil
 			}
 
 		case errors.Is(err, db.ErrUnavailable):
 			if c.mayHaveCommitted(err) || attempt >= reconnects {
 				e.failUnavailable(jobs, err)
-				return
+				return nil
 			}
 
 		default:
-			e.split(jobs, w, err)
-			return
+			return e.split(jobs, w, err)
 		}
 		e.counters.retries.Add(1)
 	}
@@ -114,13 +115,31 @@ func (e *Engine) failUnavailable(jobs []*job, err error) {
 }
 
 // split halves the jobs until the one that causes the error is alone, so that it does not fail its neighbours.
-func (e *Engine) split(jobs []*job, w worker, err error) {
+func (e *Engine) split(jobs []*job, w worker, err error) (unfinished []*job) {
 	if len(jobs) == 1 {
 		fail(jobs, err)
-		return
+		return nil
 	}
-	e.settle(jobs[:len(jobs)/2], w)
-	e.settle(jobs[len(jobs)/2:], w)
+	return e.advanceInChunks(jobs, (len(jobs)+1)/2, w)
+}
+
+// advanceInChunks keeps a job that is to be decided in order behind an unfinished one of its group.
+func (e *Engine) advanceInChunks(jobs []*job, size int, w worker) (unfinished []*job) {
+	waiting := map[*sync.WaitGroup]bool{}
+	for chunk := range slices.Chunk(jobs, size) {
+		var free []*job
+		for _, j := range chunk {
+			if j.inOrder && waiting[j.done] {
+				unfinished = append(unfinished, j)
+			} else {
+				free = append(free, j)
+			}
+		}
+		for _, j := range e.advance(free, w) {
+			unfinished, waiting[j.done] = append(unfinished, j), true
+		}
+	}
+	return unfinished
 }
 
 // backoff is random, so that the losers of a race do not meet again. The first retry goes at once.
@@ -131,8 +150,9 @@ func backoff(attempt int) time.Duration {
 	return rand.N(min(maxBackoff, 100*time.Microsecond<<min(attempt, 16)))
 }
 
-// answer tells a committed cycle's decisions, and sees to the jobs that it could not decide.
-func (e *Engine) answer(c *Cycle, w worker) {
+// answer tells a committed cycle's decisions, and sees to the jobs that it could not decide. It returns
+// those that wait for a further step.
+func (e *Engine) answer(c *Cycle, w worker) []*job {
 	var again, blocked []*job
 	untried := 0
 	// Jobs that could not be decided may be waiting for the same long work, and so wait with it.
@@ -156,11 +176,8 @@ func (e *Engine) answer(c *Cycle, w worker) {
 	}
 	e.parking.park(blocked, c.load.Stuck)
 	if unfinished {
-		e.queue.resume(again)
-		return
+		return again
 	}
 	// As many as fitted this time will probably fit the next, and so may those that were not tried.
-	for chunk := range slices.Chunk(again, max(1, len(c.jobs)-len(again), untried/2)) {
-		e.settle(chunk, w)
-	}
+	return e.advanceInChunks(again, max(1, len(c.jobs)-len(again), untried/2), w)
 }
