@@ -1,6 +1,10 @@
 package engine
 
-import "context"
+import (
+	"context"
+
+	"github.com/stockade/stockade/internal/store"
+)
 
 // Closing reports whether the engine refuses new requests.
 func (e *Engine) Closing() bool {
@@ -21,4 +25,16 @@ func (e *Engine) DoWithLocks(ctx context.Context, request Request) Result {
 	single := []*job{{Request: request, control: &Locking}}
 	e.await(ctx, single)
 	return single[0].result
+}
+
+// SweepSize and SweepEvery are the sweeper's batch and pause.
+const SweepSize, SweepEvery = sweepSize, sweepEvery
+
+// Sweep runs one sweep.
+func (e *Engine) Sweep(ctx context.Context) error { return e.sweep(ctx) }
+
+// SweepTable returns a function that runs a table's next batch.
+func (e *Engine) SweepTable(ctx context.Context, table store.Overdue) func() (more bool, err error) {
+	rest := &backlog{Overdue: table}
+	return func() (bool, error) { return e.sweepBatch(ctx, rest) }
 }

@@ -4,10 +4,12 @@ import (
 	"bytes"
 	"context"
 	"crypto/rand"
+	"encoding/json"
 	"errors"
 	"log/slog"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -19,6 +21,7 @@ import (
 	"github.com/stockade/stockade/internal/ops"
 	"github.com/stockade/stockade/internal/redislock/redistest"
 	"github.com/stockade/stockade/internal/shop"
+	"github.com/stockade/stockade/internal/strategies"
 	"github.com/stockade/stockade/wire"
 )
 
@@ -254,4 +257,73 @@ func request(key string, order wire.OrderRequest) engine.Request {
 	command := must(shop.NewPlaceOrder(order))
 	command.Key = key
 	return engine.Request{Command: command, Key: key}
+}
+
+// do runs a command that must succeed.
+func (in *instance) do(command shop.Command) {
+	in.t.Helper()
+	if err := in.engine.Do(in.t.Context(), engine.Request{Command: command}).Err; err != nil {
+		in.t.Fatal(err)
+	}
+}
+
+// repeat runs a command that must succeed many times over, in few transactions.
+func repeat(tb testing.TB, e *engine.Engine, times int, command shop.Command) []engine.Result {
+	tb.Helper()
+	results := e.DoAll(tb.Context(), slices.Repeat([]engine.Request{{Command: command}}, times))
+	for _, result := range results {
+		if result.Err != nil {
+			tb.Fatal(result.Err)
+		}
+	}
+	return results
+}
+
+// text returns the one value that a query selects.
+func (in *instance) text(query string) (text string) {
+	in.t.Helper()
+	if err := in.db.Read(in.t.Context(), func(q db.Querier) error {
+		return q.Each(func(row db.Row) error {
+			text = row.Text(0)
+			return nil
+		}, query)
+	}); err != nil {
+		in.t.Fatal(err)
+	}
+	return text
+}
+
+// counting returns an observer that counts the transactions which end with an error.
+func counting(n *atomic.Int64, err error) engine.Observer {
+	return engine.Observer{Transaction: func(ended engine.Transaction) {
+		if errors.Is(ended.Err, err) {
+			n.Add(1)
+		}
+	}}
+}
+
+// eachServer runs a test on an audited database of each engine that has row locks.
+func eachServer(t *testing.T, test func(t *testing.T, location string)) {
+	for _, kind := range []db.Engine{db.PostgreSQL, db.MySQL} {
+		t.Run(string(kind), func(t *testing.T) {
+			t.Parallel()
+			test(t, audited(t, kind))
+		})
+	}
+}
+
+// eachStrategy runs a test with an instance of each strategy, one after another on the same database.
+func eachStrategy(t *testing.T, location string, test func(in *instance, name string)) {
+	for _, strategy := range strategies.All {
+		t.Run(strategy.Name, func(t *testing.T) {
+			test(start(t, location, engine.Options{Strategy: strategy}), strategy.Name)
+		})
+	}
+}
+
+func fromJSON[T any](text string) (decoded T) {
+	if err := json.Unmarshal([]byte(text), &decoded); err != nil {
+		panic(err)
+	}
+	return decoded
 }

@@ -19,8 +19,8 @@ type deadline[K comparable] struct {
 
 // dueRows is a deadline for a table of any type.
 type dueRows struct {
-	// earliest selects the first deadline.
-	earliest string
+	// earliest selects the first deadline, and next the rows that are due after a given one.
+	earliest, next string
 	// reader returns a function that goes on, at each call, after the last row that it returned.
 	reader func(now shop.Time) func(q db.Querier, most int) ([]shop.Command, error)
 }
@@ -62,7 +62,7 @@ func newDueRows[K comparable, R any](t *Table[K, R]) *dueRows {
 			return commands, err
 		}
 	}
-	return &dueRows{earliest: "(select " + d.column + from + " order by " + d.column + " limit 1)", reader: reader}
+	return &dueRows{earliest: "(select " + d.column + from + " order by " + d.column + " limit 1)", next: query, reader: reader}
 }
 
 // Overdue is the rows of one table whose deadlines have passed.

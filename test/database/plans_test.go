@@ -6,7 +6,6 @@ import (
 	"iter"
 	"slices"
 	"strconv"
-	"strings"
 	"testing"
 
 	"github.com/ncruces/go-sqlite3"
@@ -232,29 +231,9 @@ func (g guestShop) quote(format string, args ...any) {
 	must(g.t, g.engine.Peek(g.t.Context(), command.Needs, func(shop.View, shop.Env) {}))
 }
 
-// explaining checks the plan of each query on SQLite, where rowsRead sees only the statements of batches.
-type explaining struct {
-	db.Querier
-	t *testing.T
-}
-
-func (e explaining) Each(receive func(db.Row) error, query string, args ...any) error {
-	var plan string
-	must(e.t, e.Querier.Each(func(row db.Row) error {
-		plan += row.Text(3) + "\n"
-		return nil
-	}, "explain query plan "+query, args...))
-	if !strings.Contains(plan, "INDEX orders_by_deadline") || strings.Contains(query, "between") && strings.Contains(plan, "TEMP B-TREE") {
-		e.t.Errorf("the plan of %s is\n%s", query, plan)
-	}
-	return e.Querier.Each(receive, query, args...)
-}
-
+// findOverdue is not seen by rowsRead on SQLite, whose plans for it are tested in package store.
 func (g guestShop) findOverdue() {
 	must(g.t, g.db.Poll(g.t.Context(), func(q db.Querier) error {
-		if g.db.Engine() == db.SQLite {
-			q = explaining{q, g.t}
-		}
 		tables, err := store.FindOverdue(q)
 		if err != nil || len(tables) != 1 {
 			return fmt.Errorf("%d tables are overdue, with the error %w", len(tables), err)
@@ -328,7 +307,7 @@ func TestOrdersClaimsAndDeadlinesAreFoundByIndexWhenAGuestHasNearlyAll(t *testin
 
 				small, large := measure(first, 2001), measure(growth, 2002)
 				for name, cost := range large {
-					if small[name] == 0 || cost-small[name] > growth/10 {
+					if small[name] == 0 && d.Engine() != db.SQLite || cost-small[name] > growth/10 {
 						t.Errorf("%s: %d rows were read at first, and %d with %d more of each kind", name, small[name], cost, growth)
 					}
 				}
