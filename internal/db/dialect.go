@@ -17,8 +17,6 @@ type Dialect interface {
 
 	// Plain turns portable SQL into the engine's own.
 	Plain(query string, args []any) (string, []any)
-	// Element returns the SQL for a whole number in a JSON list.
-	Element(list, index string) string
 	Deleter
 
 	// Classify returns which of this package's errors err is, or nil.

@@ -28,9 +28,6 @@ type Querier struct {
 	}
 }
 
-// Element returns the SQL for the whole number at an index, from 0, of a text that holds a JSON list.
-func (q Querier) Element(list, index string) string { return q.dialect.Element(list, index) }
-
 // Read runs queries that each see the latest commits.
 func (d *DB) Read(ctx context.Context, do func(Querier) error) error {
 	return d.read(ctx, d.readSlots, do)

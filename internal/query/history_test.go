@@ -35,8 +35,8 @@ func ledger(t *testing.T, r *query.Reader, member string, period query.Period, l
 	}
 }
 
-// Members' pages share rows in every position, beside pages that are too large to share, and past several marks.
-func TestAHistoryHasItsOwnEntriesHoweverTheyWereBundled(t *testing.T) {
+// Members' segments share rows in every position, beside segments that are too large to share, and past several indexed ones.
+func TestAHistoryHasItsOwnEntriesHoweverTheyShareRows(t *testing.T) {
 	t.Parallel()
 	dbtest.Each(t, func(t *testing.T, location string) {
 		database := dbtest.Open(t, location)
@@ -60,12 +60,17 @@ func TestAHistoryHasItsOwnEntriesHoweverTheyWereBundled(t *testing.T) {
 			if !slices.EqualFunc(all, want, func(entry wire.PointEntry, delta int64) bool { return entry.Delta == delta }) {
 				t.Fatalf("%s has the entries %v, want the deltas %v", member, all, want)
 			}
+			if got := ledger(t, r, member, query.Period{}, 70); !slices.Equal(got, all) {
+				t.Errorf("in pages, %s has the entries %v, want %v", member, got, all)
+			}
 			from, to := all[len(all)*3/4].CreatedAt, all[len(all)/3].CreatedAt
 			within := slices.DeleteFunc(slices.Clone(all), func(entry wire.PointEntry) bool {
 				return entry.CreatedAt.Before(from) || !entry.CreatedAt.Before(to)
 			})
-			if got := ledger(t, r, member, query.Period{From: shop.TimeOf(from), To: shop.TimeOf(to)}, 7); !slices.Equal(got, within) {
-				t.Errorf("in a period, %s has the entries %v, want %v", member, got, within)
+			for _, limit := range []int{7, wire.MaxPageSize} {
+				if got := ledger(t, r, member, query.Period{From: shop.TimeOf(from), To: shop.TimeOf(to)}, limit); !slices.Equal(got, within) {
+					t.Errorf("in a period, %s has the entries %v, want %v", member, got, within)
+				}
 			}
 		}
 		audittest.Check(t, location)

@@ -67,11 +67,6 @@ func (dialect) Plain(query string, args []any) (string, []any) {
 	return strings.ReplaceAll(query, "$NOW", clock), args
 }
 
-func (dialect) Element(list, index string) string {
-	// MySQL takes no binary string for JSON, and both columns and literals are binary here.
-	return "cast(json_extract(convert(" + list + " using utf8mb4), convert(concat('$[', " + index + ", ']') using utf8mb4)) as signed)"
-}
-
 // setWaits bounds, in whole seconds, the server's waits for a lock and for the client: between
 // statements, in the middle of one, and with results unread. MySQL has no limit for transactions
 // alone, so these outlast the transaction, and each one sets its own.

@@ -46,10 +46,6 @@ func (*dialect) Plain(query string, args []any) (string, []any) {
 	return numberMarks(query), append([]any{pgx.QueryExecModeExec}, args...)
 }
 
-func (*dialect) Element(list, index string) string {
-	return "(" + list + "::json ->> (" + index + ")::int)::bigint"
-}
-
 // numberMarks turns each ? into $1, $2 and so on, and fills in the clock.
 func numberMarks(query string) string {
 	var numbered strings.Builder

@@ -32,8 +32,6 @@ func (*dialect) Plain(query string, args []any) (string, []any) {
 	return strings.ReplaceAll(query, "$NOW", "now_micros()"), args
 }
 
-func (*dialect) Element(list, index string) string { return "(" + list + " ->> (" + index + "))" }
-
 func (s *dialect) Begin(ctx context.Context, conn *sql.Conn, write bool) (*sql.Tx, error) {
 	if err := s.identity.checkIfLost(); err != nil {
 		return nil, err
