@@ -10,24 +10,31 @@ type EventType string
 
 // The event types.
 const (
-	EventOrderHeld      EventType = "order.held"
-	EventOrderExtended  EventType = "order.extended"
-	EventOrderConfirmed EventType = "order.confirmed"
-	EventOrderCancelled EventType = "order.cancelled"
-	EventOrderExpired   EventType = "order.expired"
-	EventOrderRefunded  EventType = "order.refunded"
-	EventStockAdjusted  EventType = "stock.adjusted"
-	EventStockSoldOut   EventType = "stock.sold_out"
-	EventStockRestocked EventType = "stock.restocked"
-	EventPointsAdjusted EventType = "points.adjusted"
-	EventCouponClaimed  EventType = "coupon.claimed"
-	EventCouponUpdated  EventType = "coupon.updated"
+	EventOrderHeld        EventType = "order.held"
+	EventOrderExtended    EventType = "order.extended"
+	EventOrderConfirmed   EventType = "order.confirmed"
+	EventOrderCancelled   EventType = "order.cancelled"
+	EventOrderExpired     EventType = "order.expired"
+	EventOrderRefunded    EventType = "order.refunded"
+	EventOrderShipped     EventType = "order.shipped"
+	EventStockAdjusted    EventType = "stock.adjusted"
+	EventStockSoldOut     EventType = "stock.sold_out"
+	EventStockRestocked   EventType = "stock.restocked"
+	EventStockShort       EventType = "stock.short"
+	EventStockTransferred EventType = "stock.transferred"
+	EventPointsAdjusted   EventType = "points.adjusted"
+	EventCouponClaimed    EventType = "coupon.claimed"
+	EventCouponUpdated    EventType = "coupon.updated"
+	EventSKUUpdated       EventType = "sku.updated"
+	EventProductUpdated   EventType = "product.updated"
+	EventLocationUpdated  EventType = "location.updated"
 )
 
 // EventTypes lists every event type.
 var EventTypes = []EventType{
-	EventOrderHeld, EventOrderExtended, EventOrderConfirmed, EventOrderCancelled, EventOrderExpired, EventOrderRefunded,
-	EventStockAdjusted, EventStockSoldOut, EventStockRestocked, EventPointsAdjusted, EventCouponClaimed, EventCouponUpdated,
+	EventOrderHeld, EventOrderExtended, EventOrderConfirmed, EventOrderCancelled, EventOrderExpired, EventOrderRefunded, EventOrderShipped,
+	EventStockAdjusted, EventStockSoldOut, EventStockRestocked, EventStockShort, EventStockTransferred,
+	EventPointsAdjusted, EventCouponClaimed, EventCouponUpdated, EventSKUUpdated, EventProductUpdated, EventLocationUpdated,
 }
 
 // Event is a committed change.
@@ -36,7 +43,7 @@ type Event struct {
 	ID        string          `json:"id"`
 	Type      EventType       `json:"type"`
 	Timestamp time.Time       `json:"timestamp"`
-	Data      json.RawMessage `json:"data" doc:"An Order, StockChange, PointsChange, Claim or Coupon, by the type."`
+	Data      json.RawMessage `json:"data" doc:"An Order, StockChange, PointsChange, Claim, Coupon, SKU, ProductTerms or Location, by the type."`
 }
 
 // EventData is what an event's data can be.
@@ -47,15 +54,32 @@ func (*StockChange) eventData()  {}
 func (*PointsChange) eventData() {}
 func (*Claim) eventData()        {}
 func (*Coupon) eventData()       {}
+func (*SKU) eventData()          {}
+func (*ProductTerms) eventData() {}
+func (*Location) eventData()     {}
 
 // StockChange is the data of the stock events: a SKU's counters after the change.
 type StockChange struct {
-	SKU       string `json:"sku"`
-	Delta     int64  `json:"delta"`
-	Available int64  `json:"available"`
-	Held      int64  `json:"held"`
-	Sold      int64  `json:"sold"`
-	Reason    string `json:"reason,omitzero"`
+	SKU       string           `json:"sku"`
+	Delta     int64            `json:"delta"`
+	Available int64            `json:"available"`
+	Held      int64            `json:"held"`
+	Sold      int64            `json:"sold"`
+	Shipped   int64            `json:"shipped"`
+	Short     int64            `json:"short"`
+	OnHand    int64            `json:"on_hand"`
+	Locations []LocationChange `json:"locations,omitzero" doc:"Left out if only the default location changed."`
+	Reason    string           `json:"reason,omitzero"`
+}
+
+// ProductTerms is the data of product.updated: what an edit sets.
+type ProductTerms struct {
+	ID             string     `json:"id"`
+	Name           string     `json:"name"`
+	Status         Status     `json:"status" enum:"active,paused,archived"`
+	LimitPerMember *int64     `json:"limit_per_member"`
+	LimitSince     *time.Time `json:"limit_since"`
+	Revision       int64      `json:"revision"`
 }
 
 // PointsChange is the data of points.adjusted: the wallet after the change.

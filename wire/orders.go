@@ -16,6 +16,7 @@ type OrderRequest struct {
 	ExpectedTotal *int64          `json:"expected_total,omitzero" doc:"The total that the buyer saw. Any other is refused."`
 	Reference     string          `json:"reference,omitzero" doc:"The shop's own; orders can be found by it."`
 	Metadata      json.RawMessage `json:"metadata,omitzero" doc:"Any JSON object."`
+	Locations     []string        `json:"locations,omitzero" doc:"Those that the order may take from, the preferred one first. Default: all that are active, by priority."`
 }
 
 // LineRequest is a SKU and a quantity, or a charge: a name and a unit price.
@@ -73,6 +74,7 @@ type Order struct {
 	Coupon           string          `json:"coupon,omitzero"`
 	Reference        string          `json:"reference,omitzero"`
 	PaymentReference string          `json:"payment_reference,omitzero"`
+	Locations        []string        `json:"locations,omitzero" doc:"As the request named them."`
 	Metadata         json.RawMessage `json:"metadata,omitzero"`
 	Lines            []Line          `json:"lines"`
 }
@@ -87,6 +89,8 @@ type Line struct {
 	Discount         int64           `json:"discount"`
 	Points           int64           `json:"points"`
 	RefundedQuantity int64           `json:"refunded_quantity"`
+	ShippedQuantity  int64           `json:"shipped_quantity"`
+	Allocations      []Allocation    `json:"allocations,omitzero" doc:"Where its units come from. A charge or an unlimited SKU has none."`
 	Metadata         json.RawMessage `json:"metadata,omitzero"`
 }
 

@@ -24,6 +24,8 @@ const (
 	InvalidRequest       Code = "invalid_request"
 	UnknownSKU           Code = "unknown_sku"
 	UnknownCoupon        Code = "unknown_coupon"
+	UnknownLocation      Code = "unknown_location"
+	UnshippedRequired    Code = "unshipped_required"
 	PointsExceedTotal    Code = "points_exceed_total"
 	IdempotencyKeyReused Code = "idempotency_key_reused"
 
@@ -38,10 +40,14 @@ const (
 	CouponNotHeld        Code = "coupon_not_held"
 	CouponNotValid       Code = "coupon_not_valid"
 	CouponMinimum        Code = "coupon_minimum"
+	CouponNotApplicable  Code = "coupon_not_applicable"
 	OrderExpired         Code = "order_expired"
 	OrderCancelled       Code = "order_cancelled"
 	OrderConfirmed       Code = "order_confirmed"
 	OrderNotConfirmed    Code = "order_not_confirmed"
+	OrderShipped         Code = "order_shipped"
+	PaymentMismatch      Code = "payment_mismatch"
+	ShipmentExceedsOrder Code = "shipment_exceeds_order"
 	RefundExceedsOrder   Code = "refund_exceeds_order"
 	IdempotencyKeyVoided Code = "idempotency_key_voided"
 
@@ -65,6 +71,8 @@ var Statuses = map[Code]int{
 	InvalidRequest:         http.StatusUnprocessableEntity,
 	UnknownSKU:             http.StatusUnprocessableEntity,
 	UnknownCoupon:          http.StatusUnprocessableEntity,
+	UnknownLocation:        http.StatusUnprocessableEntity,
+	UnshippedRequired:      http.StatusUnprocessableEntity,
 	PointsExceedTotal:      http.StatusUnprocessableEntity,
 	IdempotencyKeyReused:   http.StatusUnprocessableEntity,
 	OutOfStock:             http.StatusConflict,
@@ -78,10 +86,14 @@ var Statuses = map[Code]int{
 	CouponNotHeld:          http.StatusConflict,
 	CouponNotValid:         http.StatusConflict,
 	CouponMinimum:          http.StatusConflict,
+	CouponNotApplicable:    http.StatusConflict,
 	OrderExpired:           http.StatusConflict,
 	OrderCancelled:         http.StatusConflict,
 	OrderConfirmed:         http.StatusConflict,
 	OrderNotConfirmed:      http.StatusConflict,
+	OrderShipped:           http.StatusConflict,
+	PaymentMismatch:        http.StatusConflict,
+	ShipmentExceedsOrder:   http.StatusConflict,
 	RefundExceedsOrder:     http.StatusConflict,
 	IdempotencyKeyVoided:   http.StatusConflict,
 	InternalError:          http.StatusInternalServerError,
@@ -99,6 +111,7 @@ type Problem struct {
 	Field     string       `json:"field,omitzero" doc:"The field or parameter at fault."`
 	SKUs      []SKUProblem `json:"skus,omitzero" doc:"Every SKU that the problem concerns."`
 	Coupon    string       `json:"coupon,omitzero"`
+	Location  string       `json:"location,omitzero"`
 	Wanted    *int64       `json:"wanted,omitzero" doc:"The units or points asked for; of the first SKU, if there are several."`
 	Available *int64       `json:"available,omitzero"`
 	Held      *int64       `json:"held,omitzero" doc:"What unpaid holds have, and may still give back."`
@@ -107,6 +120,8 @@ type Problem struct {
 	Limit     *int64       `json:"limit,omitzero"`
 	Minimum   *int64       `json:"minimum,omitzero"`
 	Problems  []*Problem   `json:"problems,omitzero" doc:"Why an expired order could not be reacquired."`
+
+	PaymentReference string `json:"payment_reference,omitzero" doc:"The payment that confirmed the order."`
 }
 
 // SKUProblem is one SKU's part in a problem.

@@ -10,9 +10,11 @@ type RefundRequest struct {
 
 // RefundLineRequest returns units of one line.
 type RefundLineRequest struct {
-	Line     int64 `json:"line"`
-	Quantity int64 `json:"quantity"`
-	Restock  *bool `json:"restock" nullable:"false" doc:"Whether the units can be sold again."`
+	Line     int64  `json:"line"`
+	Quantity int64  `json:"quantity"`
+	Restock  *bool  `json:"restock" nullable:"false" doc:"Whether the units can be sold again."`
+	Shipped  *bool  `json:"shipped,omitzero" doc:"Whether the units had been shipped. Needed if the line has both kinds."`
+	Location string `json:"location,omitzero" doc:"Where they are restocked. Default: where they came from."`
 }
 
 // Refund is what a return, or the cancellation of a confirmed order, gave back.
@@ -30,9 +32,11 @@ type Refund struct {
 
 // RefundLine is one line's part of a refund.
 type RefundLine struct {
-	Line     int64 `json:"line"`
-	Quantity int64 `json:"quantity"`
-	Restock  bool  `json:"restock"`
-	Points   int64 `json:"points"`
-	Amount   int64 `json:"amount"`
+	Line     int64  `json:"line"`
+	Quantity int64  `json:"quantity"`
+	Restock  bool   `json:"restock"`
+	Points   int64  `json:"points"`
+	Amount   int64  `json:"amount"`
+	Shipped  bool   `json:"shipped,omitzero"`
+	Location string `json:"location,omitzero" doc:"As the request named it."`
 }

@@ -43,7 +43,7 @@ type API struct {
 func New(opts Options) *API {
 	opts.Log = cmp.Or(opts.Log, slog.Default())
 	a := &API{Options: opts, mux: http.NewServeMux()}
-	a.routes = slices.Concat(orderRoutes(a.Service), catalogRoutes(a.Service), memberRoutes(a.Service), couponRoutes(a.Service), a.eventRoutes(), a.healthRoutes())
+	a.routes = slices.Concat(orderRoutes(a.Service), catalogRoutes(a.Service), stockRoutes(a.Service), memberRoutes(a.Service), couponRoutes(a.Service), a.eventRoutes(), a.healthRoutes())
 	for i := range a.routes {
 		r := &a.routes[i]
 		a.mux.Handle(r.method+" "+r.path, a.handler(r))

@@ -27,10 +27,15 @@ func catalogRoutes(s *ops.Service) []route {
 	return tagged("Catalog", slices.Concat(skus.routes(), []route{
 		list("/v1/skus", "listSKUs", "List SKUs, by id",
 			func(c *call) (wire.Page[wire.SKU], error) {
-				return s.SKUs(c.ctx, query.SKUFilter{SKUs: c.query["sku"], Product: c.query.Get("product"), Search: c.query.Get("q")}, c.paging())
+				by := query.SKUFilter{SKUs: c.query["sku"], Product: c.query.Get("product"), Search: c.query.Get("q")}
+				if c.query.Get("max_available") != "" {
+					by.MaxAvailable = new(c.integer("max_available"))
+				}
+				return s.SKUs(c.ctx, by, c.paging())
 			},
 			param{name: "sku", doc: "Only these SKUs.", kind: repeatedFilter},
-			param{name: "product", doc: "Only this product's.", kind: filter}, searchParam),
+			param{name: "product", doc: "Only this product's.", kind: filter}, searchParam,
+			param{name: "max_available", doc: "Only those with at most this many available, and not unlimited SKUs or bundles.", kind: integerFilter, high: wire.MaxAmount}),
 		create("/v1/skus/{sku}/adjustments", "adjustStock", "Change what is available, never below 0", auth.Admin,
 			func(c *call, by ops.Call, body wire.StockAdjustment) (ops.Made[wire.SKU], error) {
 				return s.AdjustStock(c.ctx, by, c.path("sku"), body)

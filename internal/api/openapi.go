@@ -130,7 +130,7 @@ func (r *route) parameters() []*huma.Param {
 
 func (p param) schema() *huma.Schema {
 	switch p.kind {
-	case integer:
+	case integer, integerFilter:
 		return &huma.Schema{Type: huma.TypeInteger, Minimum: new(float64(p.low)), Maximum: new(float64(p.high))}
 	case instant:
 		return &huma.Schema{Type: huma.TypeString, Format: "date-time"}

@@ -29,6 +29,7 @@ const (
 	filter
 	repeatedFilter
 	integer
+	integerFilter
 	instant
 )
 
@@ -67,10 +68,10 @@ func (c *call) parseQuery(params []param) (err error) {
 
 func (p param) check(value string) error {
 	switch {
-	case value == "" && p.kind == filter:
+	case value == "" && (p.kind == filter || p.kind == integerFilter):
 		return wire.Invalidf(p.name, "is empty; leave it out to list everything")
 	case value == "":
-	case p.kind == integer:
+	case p.kind == integer, p.kind == integerFilter:
 		if n, err := strconv.ParseInt(value, 10, 64); err != nil || n < p.low || n > p.high {
 			return wire.Invalidf(p.name, "must be a whole number from %d to %d", p.low, p.high)
 		}

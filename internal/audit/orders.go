@@ -107,7 +107,7 @@ func (a *auditor) postOrders() error {
 		if o.status == "held" || o.confirmedAt != 0 {
 			a.derived(account{book: pointsOfOrder, name: o.member, order: o.id}, o.points-o.refundedPoints)
 		}
-		if (o.coupon != "" || o.claim != 0) && (o.status == "held" || o.status == "confirmed") {
+		if o.claim != 0 && (o.status == "held" || o.status == "confirmed") {
 			a.derived(account{book: claimUses, name: o.coupon, member: o.member, order: o.id, n: o.claim}, 1)
 		}
 	})

@@ -110,6 +110,32 @@ func JSON[R, T any](name string, field func(*R) *T) Column[R] {
 	}
 }
 
+// List describes a text column that holds a list as JSON. An empty list is no text, and costs nothing to read or write.
+func List[R any, L ~[]T, T any](name string, field func(*R) *L) Column[R] {
+	return Column[R]{
+		Field: Field{Name: name, IsText: true},
+		read: func(into *R, from Row, column int) error {
+			if text := from.Bytes(column); len(text) > 0 {
+				return json.Unmarshal(text, field(into))
+			}
+			return nil
+		},
+		write: func(rows []*R) (Vector, error) {
+			texts := make([]string, len(rows))
+			for i, row := range rows {
+				if list := field(row); len(*list) > 0 {
+					text, err := json.Marshal(list)
+					if err != nil {
+						return Vector{}, err
+					}
+					texts[i] = string(text)
+				}
+			}
+			return Vector{Texts: texts}, nil
+		},
+	}
+}
+
 // Within turns the columns of a struct into columns of a row that contains it, with a prefix on their names.
 func Within[R, T any](prefix string, part func(*R) *T, columns Columns[T]) Columns[R] {
 	outer := make(Columns[R], len(columns))

@@ -17,7 +17,13 @@ func skuOf(c *shop.Changes) wire.SKU { return shop.ResultOf[*shop.SKU](c).Resour
 // EditSKU creates or changes a SKU.
 func (s *Service) EditSKU(ctx context.Context, id string, how shop.Edit, fields wire.SKUFields) (Edited[wire.SKU], error) {
 	command, err := shop.NewEditSKU(id, how, fields)
-	return edit(ctx, s, command, err, skuOf)
+	edited, err := edit(ctx, s, command, err, skuOf)
+	if err != nil {
+		return edited, err
+	}
+	one := []wire.SKU{edited.Resource}
+	err = s.FillBundles(ctx, one)
+	return Edited[wire.SKU]{one[0], edited.Created}, err
 }
 
 // AdjustStock changes what is available of a SKU.

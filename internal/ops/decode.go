@@ -24,6 +24,8 @@ var (
 	strictAndCapped = json.JoinOptions(strict, json.WithUnmarshalers(json.JoinUnmarshalers(
 		capped(wire.MaxLines, func(l *wire.LineRequest) bool { return l.SKU == "" && l.Name == "" && l.UnitPrice == nil }),
 		capped[wire.RefundLineRequest](wire.MaxLines, nil), capped[wire.KeyedOrder](wire.MaxBulkOrders, nil),
+		capped[wire.ShipmentLineRequest](wire.MaxLines, nil), capped[wire.CountItem](wire.MaxCountItems, nil),
+		capped[wire.Component](wire.MaxComponents, nil), capped[string](wire.MaxLocations, nil),
 		shallow[stdjson.RawMessage](), shallow[wire.Optional[stdjson.RawMessage]](),
 	)))
 	errTooDeep = errors.New("nested too deeply")

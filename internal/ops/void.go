@@ -28,6 +28,8 @@ func (s *Service) VoidKey(ctx context.Context, key string) (answer wire.VoidResu
 		answer.Order, err = pointerTo(s.Order(ctx, made.ID))
 	case shop.KindRefund:
 		answer.Refund, err = pointerTo(s.Refund(ctx, made.ID))
+	case shop.KindShipment:
+		answer.Shipment, err = pointerTo(s.Shipment(ctx, made.ID))
 	case shop.KindClaim:
 		answer.Claim, err = pointerTo(s.Claim(ctx, made.ID))
 	case shop.KindSKU:

@@ -16,7 +16,13 @@ func (r *Reader) SKU(ctx context.Context, id string) (wire.SKU, error) {
 	if err != nil {
 		return wire.SKU{}, err
 	}
-	return skus.get(ctx, r, "sku", id, id)
+	sku, err := skus.get(ctx, r, "sku", id, id)
+	if err != nil {
+		return sku, err
+	}
+	one := []wire.SKU{sku}
+	err = r.FillBundles(ctx, one)
+	return one[0], err
 }
 
 // SKUFilter narrows a list of SKUs.
@@ -25,6 +31,8 @@ type SKUFilter struct {
 	Product string
 	// Search is words that the id or the name must contain, in any letter case.
 	Search string
+	// MaxAvailable, if set, lists only SKUs with stock of their own that have no more than that available.
+	MaxAvailable *int64
 }
 
 // SKUs lists SKUs by id.
@@ -43,10 +51,17 @@ func (r *Reader) SKUs(ctx context.Context, by SKUFilter, p Paging) (wire.Page[wi
 	}
 	f.equal("product", in.optionalIdentifier("product", by.Product))
 	f.containing(in.text("q", by.Search))
+	if by.MaxAvailable != nil {
+		f.add("available <= ? and unlimited = 0 and coalesce(components, '') = ''", *by.MaxAvailable)
+	}
 	if in.err != nil {
 		return wire.Page[wire.SKU]{}, in.err
 	}
-	return skus.byKey(ctx, r, &f, p, "sku", func(s *shop.SKU) string { return s.ID })
+	page, err := skus.byKey(ctx, r, &f, p, "sku", func(s *shop.SKU) string { return s.ID })
+	if err != nil {
+		return page, err
+	}
+	return page, r.FillBundles(ctx, page.Items)
 }
 
 // Movements lists the changes to a SKU's counters, newest first.

@@ -96,13 +96,9 @@ type RefundFilter struct {
 
 // Refunds lists refunds, newest first.
 func (r *Reader) Refunds(ctx context.Context, by RefundFilter, p Paging) (wire.Page[wire.Refund], error) {
-	var f filter
-	if by.Order != "" {
-		id, ok := shop.KindOrder.Parse(by.Order)
-		if !ok {
-			return wire.Page[wire.Refund]{}, wire.Invalidf("order", "is not an order's id")
-		}
-		f.add("order_id = ?", int64(id))
+	f, err := ofOrder(by.Order)
+	if err != nil {
+		return wire.Page[wire.Refund]{}, err
 	}
 	return refunds.newestFirst(ctx, r, &f, p, by.Period, func(r *shop.Refund) shop.ID { return r.ID })
 }

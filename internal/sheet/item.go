@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -62,7 +63,7 @@ func eachSKUOnce(items []*item, report *Report) []*item {
 		case it.sku == "":
 		case !repeated:
 			first[it.sku] = it
-		case it.bad || earlier.bad || it.values != earlier.values:
+		case it.bad || earlier.bad || !reflect.DeepEqual(it.values, earlier.values):
 			const differs = "the SKU %q is also on %s, with other values"
 			report.reject(it.Position, differs, it.sku, earlier.Position)
 			if !clashing[it.sku] {

@@ -37,6 +37,7 @@ func newCart(r wire.OrderRequest, needsMember bool) (cart, error) {
 	}
 	c.text("reference", r.Reference, wire.MaxReferenceChars)
 	r.Metadata = c.object("metadata", r.Metadata)
+	r.Locations = c.locations(r.Locations)
 	c.lineCount(len(r.Lines))
 	if c.refusal != nil {
 		return cart{}, c.refusal
@@ -50,13 +51,8 @@ func newCart(r wire.OrderRequest, needsMember bool) (cart, error) {
 			return cart{}, c.refusal
 		}
 	}
-	demands := allDemands(lines)
-	for _, d := range demands {
-		if d.units > wire.MaxUnits {
-			c.failLimit("lines", wire.MaxUnits, "are over the limit of %d units of one SKU in an order")
-			c.refusal.SKUs = append(c.refusal.SKUs, wire.SKUProblem{SKU: d.sku, Wanted: d.units})
-		}
-	}
+	demands := demandsOf(lines)
+	c.refusal = checkUnits(demands)
 	return cart{Request: r, lines: lines, demands: demands}, c.err()
 }
 

@@ -28,8 +28,16 @@ type View interface {
 	CouponFinder
 	SKU(id string) *SKU
 	Product(id string) *Product
+	Location(id string) *Location
 	UsedKey(key string) *UsedKey
 	Repair(number ID) *Repair
+
+	// These two take no lock, so an order that is on its way may miss an edit of a location.
+
+	// Locations returns the ids and priorities of those with a status, the preferred one first.
+	Locations(wire.Status) []*Location
+	// HasShipments reports whether the shop has ever reported one.
+	HasShipments() bool
 
 	// What follows has no lock of its own. Look at its parent too, and change that with it.
 
@@ -62,11 +70,13 @@ type Writer interface {
 	AddCouponAlias(*CouponAlias)
 	PutSKU(*SKU)
 	PutProduct(*Product)
+	PutLocation(*Location)
 	PutClaim(*Claim)
 	PutClaimCount(*ClaimCount)
 	PutPurchaseCount(*PurchaseCount)
 	AddRefund(*Refund)
 	AddRepair(*Repair)
+	AddShipment(*Shipment)
 	AddMovement(*Movement)
 	AddPointEntry(*PointEntry)
 }

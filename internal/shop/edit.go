@@ -83,7 +83,7 @@ func (c *check) optionalBetween(name string, field wire.Optional[int64], low, hi
 }
 
 func (c *check) status(field wire.Optional[wire.Status]) {
-	if field.HasValue() && !slices.Contains([]wire.Status{wire.Active, wire.Paused, wire.Archived}, field.Value) {
+	if field.HasValue() && !slices.Contains(statuses, field.Value) {
 		c.fail("status", "must be active, paused or archived")
 	}
 }

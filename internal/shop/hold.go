@@ -23,11 +23,20 @@ func needGoods(v View, order *Order) {
 	if order.Points > 0 {
 		v.Wallet(order.Member)
 	}
+	needParts(v, order)
+}
+
+func needParts(v View, order *Order) {
 	for i := range order.Lines {
-		if sku := order.Lines[i].SKU; sku != "" {
-			v.SKU(sku)
+		for p := range order.Lines[i].parts() {
+			v.SKU(p.SKU)
 		}
 	}
+}
+
+// goods returns what an expired order asks for: the same components, from the same choice of locations.
+func (o *Order) goods(v View) goods {
+	return goods{lines: o.Lines, demands: demandsOf(o.Lines)}.find(v, o.Member, o.ID, o.Locations)
 }
 
 // refuseStatus refuses a command because of where the order stands.
@@ -65,7 +74,7 @@ func (c *ConfirmOrder) Needs(v View) {
 		needGoods(v, order)
 	case order.Status == wire.Expired && c.request.Reacquire:
 		needGoods(v, order)
-		needStock(v, order.Member, allDemands(order.Lines))
+		order.goods(v).needCounts(v)
 		if order.Coupon != "" {
 			v.Claim(order.Claim)
 			needClaims(v, order.couponMember(), order.givesAsMuch(v))
@@ -80,15 +89,15 @@ func (c *ConfirmOrder) Decide(v View, env Env) (*Changes, *Refusal) {
 	case refusal != nil:
 		return nil, refusal
 	case old.Status == wire.Confirmed, old.Status == wire.Refunded:
-		return &Changes{Result: old}, nil
+		return old.confirmedAgain(c.request.PaymentReference)
 	case old.Status == wire.Cancelled, !c.request.Reacquire && (old.Status == wire.Expired || old.overdue(env.Now)):
 		return nil, old.refuseStatus(env.Now)
 	}
 
-	var limits []wantedLimit
+	var g goods
 	if old.Status == wire.Expired {
-		limits = limitsOn(v, old.Member, old.ID, allDemands(old.Lines))
-		if step := countStep(v, limits); step != nil {
+		g = old.goods(v)
+		if step := countStep(v, g.limits); step != nil {
 			return step, nil
 		}
 	}
@@ -97,9 +106,9 @@ func (c *ConfirmOrder) Decide(v View, env Env) (*Changes, *Refusal) {
 	order.PaymentReference = c.request.PaymentReference
 	changes := &Changes{}
 	if old.Status == wire.Held {
-		changes.transfer(v, order, allDemands(order.Lines), onHold, withBuyer, wire.ByConfirm)
+		changes.moveOrder(v, order, onHold, withBuyer, wire.ByConfirm)
 		refusal = changes.movePoints(v, order.Member, -order.Points, PointEntry{})
-	} else if problems := changes.reacquire(v, order, limits, env); len(problems) > 0 {
+	} else if problems := changes.reacquire(v, order, g, env); len(problems) > 0 {
 		refusal = old.refuseStatus(env.Now)
 		refusal.Detail += " It cannot be reacquired: " + problems[0].Detail
 		refusal.Problems = problems
@@ -111,12 +120,35 @@ func (c *ConfirmOrder) Decide(v View, env Env) (*Changes, *Refusal) {
 	return changes, nil
 }
 
+// confirmedAgain refuses a second payment, so that the shop learns of a double charge.
+func (o *Order) confirmedAgain(payment string) (*Changes, *Refusal) {
+	if payment == "" || o.PaymentReference == "" || payment == o.PaymentReference {
+		return &Changes{Result: o}, nil
+	}
+	refusal := wire.Problemf(wire.PaymentMismatch, "%s was confirmed with the payment %q. If %q was charged too, refund it.",
+		KindOrder.Format(o.ID), o.PaymentReference, payment)
+	refusal.PaymentReference = o.PaymentReference
+	return nil, refusal
+}
+
+// checkNoNewBundle refuses an order for a SKU that has become a bundle since, and so has no stock to take.
+func checkNoNewBundle(v View, order *Order) (refusal *Refusal) {
+	for i := range order.Lines {
+		for p := range order.Lines[i].parts() {
+			if sku := v.SKU(p.SKU); sku != nil && sku.isBundle() {
+				refusal = outOfStock(refusal, sku, 0, p.Quantity*order.Lines[i].Quantity)
+			}
+		}
+	}
+	return refusal
+}
+
 // reacquire takes everything again for an expired order, under the rules for a new one.
-func (c *Changes) reacquire(v View, order *Order, limits []wantedLimit, env Env) (problems refusals) {
-	demands := allDemands(order.Lines)
+func (c *Changes) reacquire(v View, order *Order, g goods, env Env) (problems refusals) {
 	// Nothing is deleted, but a row that somebody else keeps locked looks absent.
-	problems.add(checkKnown(v, demands))
-	problems.checkStock(v, demands, limits, env.Now)
+	problems.add(checkKnown(v, g.demands))
+	problems.add(checkNoNewBundle(v, order))
+	problems.checkStock(v, order, g, env.Now)
 	var claim *Claim
 	if order.Coupon != "" {
 		var refusal *Refusal
@@ -125,7 +157,7 @@ func (c *Changes) reacquire(v View, order *Order, limits []wantedLimit, env Env)
 	}
 	problems.add(checkPoints(v, order.Member, order.Points))
 	if len(problems) == 0 {
-		problems.add(c.take(v, order, demands, limits, claim, env))
+		problems.add(c.take(v, order, g.limits, claim, env))
 	}
 	return problems
 }

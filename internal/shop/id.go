@@ -70,12 +70,13 @@ type Kind string
 
 // The kinds of resource that an idempotency key can make.
 const (
-	KindOrder  Kind = "ord"
-	KindRefund Kind = "ref"
-	KindClaim  Kind = "clm"
-	KindSKU    Kind = "sku"
-	KindWallet Kind = "pts"
-	KindVoid   Kind = "void"
+	KindOrder    Kind = "ord"
+	KindRefund   Kind = "ref"
+	KindClaim    Kind = "clm"
+	KindShipment Kind = "shp"
+	KindSKU      Kind = "sku"
+	KindWallet   Kind = "pts"
+	KindVoid     Kind = "void"
 )
 
 // Format returns the id as users see it, or "" for none. It has letters so that no spreadsheet or

@@ -70,5 +70,5 @@ func (r *ImportSKU) Decide(v View, env Env) (*Changes, *Refusal) {
 			adjustment.Request.SetAvailable = new(max(0, *adjustment.Request.SetAvailable-sku.Held))
 		}
 	}
-	return adjustment.adjust(changes, sku, env)
+	return adjustment.adjust(changes, v, sku, env)
 }

@@ -4,8 +4,6 @@ import (
 	"encoding/json"
 	"slices"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/stockade/stockade/wire"
 )
 
@@ -26,14 +24,17 @@ type Order struct {
 
 	// Coupon is the code as its coupon spells it.
 	Coupon string
-	Claim  ID
+	// Claim is 0 once a refund has given it back, if the order still has other units.
+	Claim ID
 	// Limited says that the order came under a limit per member. It tells the audit whose counts to check.
 	Limited bool
 
 	Reference        string
 	PaymentReference string
 	Metadata         string
-	Lines            []Line
+	// Locations are those that the order may take from, if it named them.
+	Locations []string
+	Lines     []Line
 	Versioned
 }
 
@@ -42,26 +43,6 @@ func (o *Order) RowKey() ID { return o.ID }
 
 // SaveTo implements Row.
 func (o *Order) SaveTo(to Writer) { to.PutOrder(o) }
-
-// Line is a line of an order. A charge has no SKU.
-type Line struct {
-	SKU       string `json:"sku,omitzero"`
-	Product   string `json:"product,omitzero"`
-	Name      string `json:"name,omitzero"`
-	Quantity  int64  `json:"quantity"`
-	UnitPrice int64  `json:"price"`
-	Discount  int64  `json:"discount,omitzero"`
-	Points    int64  `json:"points,omitzero"`
-	// Unlimited says that the line took no stock.
-	Unlimited bool            `json:"unlimited,omitzero"`
-	Refunded  int64           `json:"refunded,omitzero"`
-	Restocked int64           `json:"restocked,omitzero"`
-	Metadata  json.RawMessage `json:"metadata,omitzero"`
-	// Unknown keeps the fields that a later release has stored, when this one updates the order.
-	Unknown jsontext.Value `json:",embed"`
-}
-
-func (l *Line) amount() int64 { return l.Quantity * l.UnitPrice }
 
 func (o *Order) total() int64 { return o.Subtotal - o.Discount }
 
@@ -87,8 +68,9 @@ func (o *Order) Resource() wire.Order {
 		Totals:         wire.Totals{Subtotal: o.Subtotal, Discount: o.Discount, Total: o.total(), Points: o.Points, AmountDue: o.total() - o.Points},
 		RefundedPoints: o.RefundedPoints, RefundedAmount: o.RefundedAmount,
 		Coupon: o.Coupon, Reference: o.Reference, PaymentReference: o.PaymentReference,
-		Lines: make([]wire.Line, len(o.Lines)),
+		Locations: o.Locations, Lines: make([]wire.Line, len(o.Lines)),
 	}
+	allocations := make([]wire.Allocation, 0, len(o.Lines))
 	if o.Metadata != "" {
 		order.Metadata = json.RawMessage(o.Metadata)
 	}
@@ -96,10 +78,17 @@ func (o *Order) Resource() wire.Order {
 		line := &o.Lines[i]
 		order.Lines[i] = wire.Line{
 			Line: i + 1, Name: line.Name, Quantity: line.Quantity, UnitPrice: line.UnitPrice,
-			Discount: line.Discount, Points: line.Points, RefundedQuantity: line.Refunded, Metadata: line.Metadata,
+			Discount: line.Discount, Points: line.Points, RefundedQuantity: line.Refunded, ShippedQuantity: line.Shipped, Metadata: line.Metadata,
 		}
 		if line.SKU != "" {
 			order.Lines[i].SKU = &line.SKU
+		}
+		first := len(allocations)
+		for a := range line.allocated() {
+			allocations = append(allocations, a.resource(line.SKU))
+		}
+		if len(allocations) > first {
+			order.Lines[i].Allocations = slices.Clip(allocations[first:])
 		}
 	}
 	return order

@@ -31,15 +31,15 @@ func (p *PlaceOrder) Decide(v View, env Env) (*Changes, *Refusal) {
 	if p.hasSaga(v) {
 		return FinishSaga{Key: p.Key, Order: p}.Decide(v, env)
 	}
-	limits := limitsOn(v, p.Request.Member, env.ID, p.demands)
-	if step := countStep(v, limits); step != nil {
+	g := p.goods(v, env.ID)
+	if step := countStep(v, g.limits); step != nil {
 		return step, nil
 	}
-	return p.place(&Changes{}, v, limits, env)
+	return p.place(&Changes{}, v, g, env)
 }
 
-func (p *PlaceOrder) place(changes *Changes, v View, limits []wantedLimit, env Env) (*Changes, *Refusal) {
-	order, claim, problems := p.draft(v, limits, env)
+func (p *PlaceOrder) place(changes *Changes, v View, g goods, env Env) (*Changes, *Refusal) {
+	order, claim, problems := p.draft(v, g, env)
 	if len(problems) > 0 {
 		return nil, problems[0]
 	}
@@ -50,7 +50,7 @@ func (p *PlaceOrder) place(changes *Changes, v View, limits []wantedLimit, env E
 		order.Status, order.ConfirmedAt = wire.Confirmed, env.Now
 	}
 	changes.Made = Ref{KindOrder, KindOrder.Format(order.ID)}
-	if refusal := changes.take(v, order, p.demands, limits, claim, env); refusal != nil {
+	if refusal := changes.take(v, order, g.limits, claim, env); refusal != nil {
 		return nil, refusal
 	}
 	changes.record(order, event)
@@ -69,11 +69,11 @@ func NewQuoteOrder(r wire.OrderRequest) (*QuoteOrder, error) {
 // Quote returns the totals, and every problem that would refuse the order. It returns false instead
 // if CountPurchases must run first.
 func (q *QuoteOrder) Quote(v View, env Env) (wire.Quote, bool) {
-	limits := limitsOn(v, q.Request.Member, env.ID, q.demands)
-	if q.Request.Member != "" && countStep(v, limits) != nil {
+	g := q.goods(v, env.ID)
+	if q.Request.Member != "" && countStep(v, g.limits) != nil {
 		return wire.Quote{}, false
 	}
-	draft, _, problems := q.draft(v, limits, env)
+	draft, _, problems := q.draft(v, g, env)
 	order := draft.Resource()
 	return wire.Quote{Totals: order.Totals, Lines: order.Lines, Problems: append([]*Refusal{}, problems...)}, true
 }
@@ -87,7 +87,7 @@ func (c *cart) Needs(v View) {
 	if r.Coupon != "" {
 		needClaims(v, CouponMember{Coupon: FindCouponKey(v, r.Coupon), Member: r.Member}, anyClaim)
 	}
-	needStock(v, r.Member, c.demands)
+	c.goods(v, anyOrder).needCounts(v)
 }
 
 // refusals gathers an order's problems, the one to report first.
@@ -100,13 +100,13 @@ func (r *refusals) add(refusal *Refusal) {
 }
 
 // draft prices the order as far as it can, and applies every rule that can refuse it.
-func (c *cart) draft(v View, limits []wantedLimit, env Env) (order *Order, claim *Claim, problems refusals) {
+func (c *cart) draft(v View, g goods, env Env) (order *Order, claim *Claim, problems refusals) {
 	r := &c.Request
 	order = changed((*Order)(nil))
 	order.ID, order.Member, order.Reference, order.Metadata = env.ID, r.Member, r.Reference, string(r.Metadata)
-	order.Lines = slices.Clone(c.lines)
+	order.Lines, order.Locations = slices.Clone(g.lines), r.Locations
 
-	problems.add(checkKnown(v, c.demands))
+	problems.add(checkKnown(v, g.demands))
 	problems.add(order.price(v))
 	var coupon *Coupon
 	if r.Coupon != "" {
@@ -115,7 +115,8 @@ func (c *cart) draft(v View, limits []wantedLimit, env Env) (order *Order, claim
 		}
 	}
 	priced := len(problems) == 0
-	problems.checkStock(v, c.demands, limits, env.Now)
+	problems.add(g.problem)
+	problems.checkStock(v, order, g, env.Now)
 
 	if coupon != nil {
 		var refusal *Refusal

@@ -47,6 +47,9 @@ func (o *Order) applyOffer(v View, coupon *Coupon, offer Offer) *Refusal {
 		refusal.Minimum, refusal.Total = new(offer.MinSubtotal), new(discountable)
 		return refusal
 	}
+	if offer.discountOn(discountable) == 0 {
+		return coupon.refuse(wire.CouponNotApplicable, "would take nothing off this order, so it is not spent")
+	}
 	o.Coupon, o.Discount = coupon.Code, offer.discountOn(discountable)
 	for i, part := range share(o.Discount, weights) {
 		o.Lines[i].Discount = part

@@ -87,6 +87,10 @@ func (e *EditProduct) Decide(v View, env Env) (*Changes, *Refusal) {
 	product.Revision++
 	changes := &Changes{Result: product, Created: old == nil}
 	put(changes, product.ID, product)
+	changes.emit(wire.EventProductUpdated, &wire.ProductTerms{
+		ID: product.ID, Name: product.Name, Status: product.Status, Revision: product.Revision,
+		LimitPerMember: unlessZero(product.Limit.PerMember), LimitSince: product.Limit.Since.optional(),
+	})
 	if !sameRules {
 		changes.handDown(v, product)
 	}

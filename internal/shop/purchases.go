@@ -80,8 +80,10 @@ func (l memberLimit) count(v View) (count PurchaseCount, needsCommit bool) {
 	orders, more := v.PastOrders(OrderRange{Member: l.Member, From: l.firstOrder(), Before: count.FirstOrder})
 	for _, order := range orders {
 		for i := range order.Lines {
-			if line := &order.Lines[i]; l.covers(line) {
-				count.Units += order.unitsKept(line)
+			for item := range order.Lines[i].items() {
+				if l.covers(item) {
+					count.Units += item.Quantity * order.unitsKept(&order.Lines[i])
+				}
 			}
 		}
 		count.FirstOrder = order.ID
@@ -92,8 +94,8 @@ func (l memberLimit) count(v View) (count PurchaseCount, needsCommit bool) {
 	return count, more || len(orders) > fewOrders
 }
 
-func (m MemberItem) covers(line *Line) bool {
-	return m.Kind == ItemSKU && line.SKU == m.Item || m.Kind == ItemProduct && line.Product == m.Item
+func (m MemberItem) covers(p Part) bool {
+	return m.Kind == ItemSKU && p.SKU == m.Item || m.Kind == ItemProduct && p.Product == m.Item
 }
 
 // saveCount also changes the count's parent, whose version stands for it.
@@ -145,37 +147,37 @@ func (c *Changes) countTaken(v View, limits []wantedLimit) {
 
 // eachLimitOn calls do for the limits that an order's line comes under. That may be the limit of a
 // product which the SKU has left since.
-func eachLimitOn(v View, order *Order, line *Line, do func(memberLimit)) {
-	sku := v.SKU(line.SKU)
-	if sku == nil {
-		return
-	}
-	if sku.Limit.PerMember > 0 {
-		do(sku.limitFor(order.Member))
-	}
-	if sku.Product != line.Product || sku.Inherited.Limit.PerMember > 0 {
-		if product := v.Product(line.Product); product != nil && product.Limit.PerMember > 0 {
-			do(product.limitFor(order.Member))
+func eachLimitOn(v View, order *Order, line *Line, do func(l memberLimit, unitsEach int64)) {
+	for item := range line.items() {
+		sku := v.SKU(item.SKU)
+		if sku == nil {
+			continue
+		}
+		if sku.Limit.PerMember > 0 {
+			do(sku.limitFor(order.Member), item.Quantity)
+		}
+		if sku.Product != item.Product || sku.Inherited.Limit.PerMember > 0 {
+			if product := v.Product(item.Product); product != nil && product.Limit.PerMember > 0 {
+				do(product.limitFor(order.Member), item.Quantity)
+			}
 		}
 	}
 }
 
 func needCountsOf(v View, order *Order) {
 	for i := range order.Lines {
-		if line := &order.Lines[i]; line.SKU != "" {
-			eachLimitOn(v, order, line, func(l memberLimit) { v.PurchaseCount(l.MemberItem) })
-		}
+		eachLimitOn(v, order, &order.Lines[i], func(l memberLimit, _ int64) { v.PurchaseCount(l.MemberItem) })
 	}
 }
 
 // countReturned takes a line's restocked units off the counts that have them.
 func (c *Changes) countReturned(v View, order *Order, line *Line, units int64) {
-	eachLimitOn(v, order, line, func(l memberLimit) {
+	eachLimitOn(v, order, line, func(l memberLimit, unitsEach int64) {
 		// Also without a count: another transaction may be making one from this order as it was.
 		c.touchParent(v, l.MemberItem)
 		if count := v.PurchaseCount(l.MemberItem); count != nil && count.CountingFrom == l.countingFrom && order.ID >= count.FirstOrder {
 			count = edit(c, l.MemberItem, count)
-			count.Units = max(0, count.Units-units) // a clock that was set back must not block a refund
+			count.Units = max(0, count.Units-unitsEach*units) // a clock that was set back must not block a refund
 		}
 	})
 }
@@ -184,11 +186,11 @@ func (c *Changes) countReturned(v View, order *Order, line *Line, units int64) {
 type CountPurchases struct{ Quote *QuoteOrder }
 
 // Needs implements Command.
-func (c CountPurchases) Needs(v View) { needStock(v, c.Quote.Request.Member, c.Quote.demands) }
+func (c CountPurchases) Needs(v View) { c.Quote.goods(v, anyOrder).needCounts(v) }
 
 // Decide implements Command.
 func (c CountPurchases) Decide(v View, env Env) (*Changes, *Refusal) {
-	limits := limitsOn(v, c.Quote.Request.Member, env.ID, c.Quote.demands)
+	limits := c.Quote.goods(v, env.ID).limits
 	if step := countStep(v, limits); step != nil {
 		return step, nil
 	}

@@ -28,6 +28,9 @@ type RefundLine struct {
 	Restock  bool  `json:"restock"`
 	Points   int64 `json:"points"`
 	Amount   int64 `json:"amount"`
+	// Shipped says that the units had been shipped, and Location is where they were restocked, if the request named one.
+	Shipped  bool   `json:"shipped,omitzero"`
+	Location string `json:"location,omitzero"`
 }
 
 // Resource returns the refund as users see it.
@@ -42,32 +45,31 @@ func (r *Refund) Resource() wire.Refund {
 	return refund
 }
 
-// repay books the returns on the order, and works out their stored shares: points as points, and
-// money as money.
-func (o *Order) repay(returns []RefundLine, cause wire.Cause, reason string, env Env) *Refund {
-	refund := &Refund{ID: env.ID, Order: o.ID, Member: o.Member, Cause: cause, Reason: reason}
-	for _, r := range returns {
-		line := &o.Lines[r.Line-1]
-		r.Points = repaid(line.Points, line.Quantity, line.Refunded, r.Quantity)
-		r.Amount = repaid(line.amount()-line.Discount-line.Points, line.Quantity, line.Refunded, r.Quantity)
-		line.Refunded += r.Quantity
-		if r.Restock {
-			line.Restocked += r.Quantity
-		}
-		refund.Points += r.Points
-		refund.Amount += r.Amount
-		refund.Lines = append(refund.Lines, r)
+// repay books a return on the order and its refund, and works out its stored shares: points as points,
+// and money as money.
+func (o *Order) repay(refund *Refund, r RefundLine) {
+	line := &o.Lines[r.Line-1]
+	r.Points = repaid(line.Points, line.Quantity, line.Refunded, r.Quantity)
+	r.Amount = repaid(line.amount()-line.Discount-line.Points, line.Quantity, line.Refunded, r.Quantity)
+	line.Refunded += r.Quantity
+	if r.Restock {
+		line.Restocked += r.Quantity
+	} else if line.SKU != "" {
+		line.Lost += r.Quantity
 	}
-	o.RefundedPoints += refund.Points
-	o.RefundedAmount += refund.Amount
-	return refund
+	if r.Shipped {
+		line.Returned += r.Quantity
+	}
+	refund.Points, o.RefundedPoints = refund.Points+r.Points, o.RefundedPoints+r.Points
+	refund.Amount, o.RefundedAmount = refund.Amount+r.Amount, o.RefundedAmount+r.Amount
+	refund.Lines = append(refund.Lines, r)
 }
 
 // RefundOrder returns some units of a confirmed order.
 type RefundOrder struct {
-	id      ID
-	returns []RefundLine
-	reason  string
+	id     ID
+	lines  []wire.RefundLineRequest
+	reason string
 }
 
 // NewRefundOrder validates a refund. A line may appear twice, to restock only some of its units.
@@ -83,12 +85,14 @@ func NewRefundOrder(id ID, r wire.RefundRequest) (*RefundOrder, error) {
 		c.between("quantity", line.Quantity, 1, wire.MaxUnits)
 		if line.Restock == nil {
 			c.fail("restock", "is required: true if the units can be sold again")
+		} else if line.Location = c.location("location", line.Location); line.Location != "" && !*line.Restock {
+			c.fail("location", "is where units are restocked, and these are not")
 		}
 		if c.refusal != nil {
 			c.within(fmt.Sprintf("lines[%d]", i))
 			return nil, c.refusal
 		}
-		refund.returns = append(refund.returns, RefundLine{Line: line.Line, Quantity: line.Quantity, Restock: *line.Restock})
+		refund.lines = append(refund.lines, line)
 	}
 	return refund, nil
 }
@@ -97,6 +101,9 @@ func NewRefundOrder(id ID, r wire.RefundRequest) (*RefundOrder, error) {
 func (r *RefundOrder) Needs(v View) {
 	if order := v.Order(r.id); order != nil && order.Status == wire.Confirmed {
 		needUndo(v, order)
+		for _, line := range r.lines {
+			_ = checkLocation(v, line.Location)
+		}
 	}
 }
 
@@ -109,10 +116,11 @@ func (r *RefundOrder) Decide(v View, env Env) (*Changes, *Refusal) {
 	if order.Status != wire.Confirmed && order.Status != wire.Refunded {
 		return nil, order.refuseStatus(env.Now)
 	}
-	if refusal := r.checkUnits(order); refusal != nil {
+	returns, refusal := r.returns(v, order)
+	if refusal != nil {
 		return nil, refusal
 	}
-	changes, refusal := giveBack(v, order, r.returns, wire.ByRefund, r.reason, env)
+	changes, refusal := giveBack(v, order, returns, wire.ByRefund, r.reason, env)
 	if refusal != nil {
 		return nil, refusal
 	}
@@ -122,19 +130,40 @@ func (r *RefundOrder) Decide(v View, env Env) (*Changes, *Refusal) {
 	return changes, nil
 }
 
-func (r *RefundOrder) checkUnits(order *Order) *Refusal {
-	wanted := make([]int64, len(order.Lines))
-	for i, returned := range r.returns {
-		if returned.Line > int64(len(order.Lines)) {
-			return wire.Invalidf(fmt.Sprintf("lines[%d].line", i), "is %d, and the order has %d lines", returned.Line, len(order.Lines))
+// returns says of each unit whether it had been shipped.
+func (r *RefundOrder) returns(v View, order *Order) (returns []RefundLine, refusal *Refusal) {
+	type units struct{ open, out int64 }
+	taken := make([]units, len(order.Lines))
+	for i, sent := range r.lines {
+		if refusal := order.checkLineNumber(i, sent.Line); refusal != nil {
+			return nil, refusal
 		}
-		index := returned.Line - 1
-		wanted[index] += returned.Quantity
-		if left := order.Lines[index].Quantity - order.Lines[index].Refunded; wanted[index] > left {
-			refusal := wire.Problemf(wire.RefundExceedsOrder, "Line %d has %d units left to refund, and %d are wanted.", returned.Line, left, wanted[index])
-			refusal.Field, refusal.Wanted, refusal.Available = fmt.Sprintf("lines[%d].quantity", i), &wanted[index], &left
-			return refusal
+		line, sum := &order.Lines[sent.Line-1], &taken[sent.Line-1]
+		open, out := line.open()-sum.open, line.out()-sum.out
+		shipped := min(out, sent.Quantity)
+		switch {
+		case sent.Quantity > open+out:
+			return nil, exceedsLine(wire.RefundExceedsOrder, i, sent.Line, "left to refund", line.open()+line.out(), sum.open+sum.out+sent.Quantity)
+		case line.SKU == "": // a charge is never shipped, whatever is said of it
+		case sent.Shipped == nil && open > 0 && out > 0 && sent.Quantity < open+out:
+			return nil, wire.Invalidf(fmt.Sprintf("lines[%d].shipped", i), "is required, because line %d has %d shipped units and %d unshipped", sent.Line, out, open)
+		case sent.Shipped == nil:
+		case *sent.Shipped && sent.Quantity > out:
+			return nil, exceedsLine(wire.RefundExceedsOrder, i, sent.Line, "shipped and not refunded", line.out(), sum.out+sent.Quantity)
+		case !*sent.Shipped && sent.Quantity > open:
+			return nil, exceedsLine(wire.RefundExceedsOrder, i, sent.Line, "neither shipped nor refunded", line.open(), sum.open+sent.Quantity)
+		case !*sent.Shipped:
+			shipped = 0
+		}
+		if refusal := checkLocation(v, sent.Location); refusal != nil {
+			return nil, refusal
+		}
+		sum.open, sum.out = sum.open+sent.Quantity-shipped, sum.out+shipped
+		for _, part := range [...]RefundLine{{Quantity: shipped, Shipped: true}, {Quantity: sent.Quantity - shipped}} {
+			if part.Line, part.Restock, part.Location = sent.Line, *sent.Restock, sent.Location; part.Quantity > 0 {
+				returns = append(returns, part)
+			}
 		}
 	}
-	return nil
+	return returns, nil
 }

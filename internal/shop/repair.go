@@ -193,10 +193,14 @@ func (r repairing) sku(stored *SKU) {
 	for _, counter := range skuCounters {
 		*counter(&change) = *counter(&right) - *counter(stored)
 	}
-	sku := r.move(stored, &Movement{Cause: wire.ByRepair, Stock: change.Stock, Reason: r.reason("oversold")})
-	for _, counter := range skuCounters { // also those that no movement has
+	sku := edit(r.Changes, stored.ID, stored)
+	for _, counter := range skuCounters {
 		*counter(sku) = *counter(&right)
 	}
+	sku.HasMoved = true
+	m := &Movement{SKU: sku.ID, Cause: wire.ByRepair, Stock: change.Stock, After: sku.Available, Reason: r.reason("oversold")}
+	r.Rows = append(r.Rows, m)
+	r.announce(sku, m)
 }
 
 func (r repairing) wallet(wallet *Wallet) {

@@ -40,21 +40,24 @@ type Taken struct {
 }
 
 // reserve moves units from the shelf to a saga, or back if there are fewer than none.
-func (c *Changes) reserve(sku *SKU, units int64, cause wire.Cause) {
-	c.move(sku, &Movement{Cause: cause, Stock: Stock{Available: -units, Held: units}}).Reserved += units
+func (c *Changes) reserve(v View, sku string, units int64, cause wire.Cause) {
+	stock := c.mover(v, Movement{Cause: cause})
+	stock.shift(sku, wire.DefaultLocation, Units{Free: -units, Held: units})
+	stock.touch(sku).sku.Reserved += units
+	stock.finish()
 }
 
-// hasSaga reports whether the order lacks units that its own saga may hold. The order is then a repeat
+// hasSaga reports whether the order wants units that its own saga may hold. The order is then a repeat
 // of one that another instance has begun, and must finish that rather than be refused.
 func (p *PlaceOrder) hasSaga(v View) bool {
-	lacksReserved := func(d demand) bool {
+	hasReserved := func(d demand) bool {
 		sku := v.SKU(d.sku)
-		return sku != nil && sku.Reserved > 0 && sku.Available < d.units
+		return sku != nil && sku.Reserved > 0
 	}
-	return p.Key != "" && slices.ContainsFunc(p.demands, lacksReserved) && v.Saga(p.Key) != nil
+	return p.Key != "" && slices.ContainsFunc(p.demands, hasReserved) && v.Saga(p.Key) != nil
 }
 
-// ReserveStock is a saga's step: it takes one SKU's units.
+// ReserveStock is a saga's step: it takes one SKU's units. It leaves to the order itself a SKU that has several locations.
 type ReserveStock struct {
 	Key string
 	Taken
@@ -79,15 +82,15 @@ func (r ReserveStock) Needs(v View) {
 func (r ReserveStock) Decide(v View, env Env) (*Changes, *Refusal) {
 	saga, sku := changed(v.Saga(r.Key)), v.SKU(r.SKU)
 	switch {
-	case sku == nil, sku.Unlimited, slices.ContainsFunc(saga.Taken, func(t Taken) bool { return t.SKU == r.SKU }):
+	case sku == nil, !sku.takesStock(), len(sku.Elsewhere) > 0, slices.ContainsFunc(saga.Taken, func(t Taken) bool { return t.SKU == r.SKU }):
 		return &Changes{}, nil
 	case sku.Available < r.Units:
-		return nil, outOfStock(nil, sku, r.Units)
+		return nil, outOfStock(nil, sku, sku.Available, r.Units)
 	}
 	saga.Key, saga.Taken, saga.Deadline = r.Key, append(slices.Clip(saga.Taken), r.Taken), env.Now+sagaPatience
 	changes := &Changes{}
 	put(changes, saga.Key, saga)
-	changes.reserve(sku, r.Units, wire.ByReserve)
+	changes.reserve(v, sku.ID, r.Units, wire.ByReserve)
 	return changes, nil
 }
 
@@ -114,7 +117,7 @@ func (u UndoSaga) Decide(v View, env Env) (*Changes, *Refusal) {
 		return changes, nil
 	}
 	for _, taken := range saga.Taken {
-		changes.reserve(v.SKU(taken.SKU), -taken.Units, wire.ByUnreserve)
+		changes.reserve(v, taken.SKU, -taken.Units, wire.ByUnreserve)
 	}
 	edit(changes, u.Key, saga).Taken = nil
 	return changes, nil
@@ -135,14 +138,14 @@ func (f FinishSaga) Needs(v View) {
 
 // Decide implements Command.
 func (f FinishSaga) Decide(v View, env Env) (*Changes, *Refusal) {
-	limits := limitsOn(v, f.Order.Request.Member, env.ID, f.Order.demands)
-	if step := countStep(v, limits); step != nil {
+	g := f.Order.goods(v, env.ID)
+	if step := countStep(v, g.limits); step != nil {
 		return step, nil
 	}
 	changes, _ := UndoSaga{Key: f.Key}.Decide(v, env)
 	restocks := changes.Events
 	changes.Events = nil
-	if _, refusal := f.Order.place(changes, afterUndo{v, changes}, limits, env); refusal != nil {
+	if _, refusal := f.Order.place(changes, afterUndo{v, changes}, g, env); refusal != nil {
 		return nil, refusal
 	}
 	// A SKU that the saga emptied was announced then, and nobody saw it come back.

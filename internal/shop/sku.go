@@ -2,6 +2,7 @@ package shop
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/stockade/stockade/wire"
 )
@@ -10,10 +11,15 @@ import (
 type SKU struct {
 	ID string
 	SKUTerms
+	// Components make the SKU a bundle, and InBundles counts the bundles that have it as one.
+	Components []Component
+	InBundles  int64
 	// Inherited copies its product's rules, so that an order need not read or lock the product.
 	Inherited  ProductRules
 	LimitEdits LimitEdits
 	Stock
+	Elsewhere Elsewhere
+	Counts    []LastCount
 	// Reserved is the part of Held that sagas have taken.
 	Reserved int64
 	// HasMoved says that the SKU has a history: its stock has been set or moved at least once.
@@ -39,22 +45,29 @@ type SKUTerms struct {
 	SaleStartsAt Time
 	SaleEndsAt   Time
 	Limit        Limit
+	// BackorderLimit is how short orders may make the SKU.
+	BackorderLimit int64
 }
 
-// Resource returns the SKU as users see it.
+// Resource returns the SKU as users see it, but for what is available of a bundle: see CanMake.
 func (s *SKU) Resource() wire.SKU {
+	var components []wire.Component
+	for _, one := range s.Components {
+		components = append(components, wire.Component(one))
+	}
 	return wire.SKU{
 		SKU: s.ID, Name: s.Name, Product: s.Product, Price: s.Price, Status: s.Status,
 		Unlimited: s.Unlimited, Discountable: s.Discountable,
 		SaleStartsAt: s.SaleStartsAt.optional(), SaleEndsAt: s.SaleEndsAt.optional(),
 		LimitPerMember: unlessZero(s.Limit.PerMember), LimitSince: s.Limit.Since.optional(),
 		Available: s.Available, Held: s.Held, Sold: s.Sold, SoldUnlimited: s.SoldUnlimited,
-		Revision: s.Revision,
+		Shipped: s.Shipped, Short: s.Short, OnHand: s.units().onHand(), Locations: s.locationResources(),
+		BackorderLimit: s.BackorderLimit, Components: components, Revision: s.Revision,
 	}
 }
 
 // EverCounted reports whether the SKU's stock has ever been set or moved.
-func (s *SKU) EverCounted() bool { return s.HasMoved }
+func (s *SKU) EverCounted() bool { return s.HasMoved || len(s.Counts) > 0 }
 
 // whyNotForSale returns "" for a SKU that can be ordered now.
 func (s *SKU) whyNotForSale(now Time) string {
@@ -73,9 +86,10 @@ func (s *SKU) whyNotForSale(now Time) string {
 
 // EditSKU creates or changes a SKU, and never its counters.
 type EditSKU struct {
-	id     string
-	edit   Edit
-	fields wire.SKUFields
+	id         string
+	edit       Edit
+	fields     wire.SKUFields
+	components wire.Optional[[]Component]
 }
 
 // NewEditSKU validates a PUT or PATCH of a SKU.
@@ -92,7 +106,9 @@ func NewEditSKU(id string, edit Edit, fields wire.SKUFields) (*EditSKU, error) {
 	c.time("sale_starts_at", fields.SaleStartsAt)
 	c.time("sale_ends_at", fields.SaleEndsAt)
 	c.limit(fields.LimitPerMember, fields.LimitSince)
-	return &EditSKU{id: id, edit: edit, fields: fields}, c.err()
+	c.amount("backorder_limit", fields.BackorderLimit.Value)
+	components := wire.Optional[[]Component]{Sent: fields.Components.Sent, Value: c.components(id, fields.Components.Value)}
+	return &EditSKU{id: id, edit: edit, fields: fields, components: components}, c.err()
 }
 
 // Needs implements Command.
@@ -104,6 +120,13 @@ func (e *EditSKU) Needs(v View) {
 	}
 	if old != nil && old.Product != product {
 		v.Product(old.Product)
+	}
+	components := e.components.Value
+	if old != nil {
+		components = slices.Concat(components, old.Components)
+	}
+	for _, one := range components {
+		v.SKU(one.SKU)
 	}
 }
 
@@ -133,11 +156,14 @@ func (e *EditSKU) Decide(v View, env Env) (*Changes, *Refusal) {
 	assign(e.edit, &sku.Discountable, e.fields.Discountable, true)
 	assignTime(e.edit, &sku.SaleStartsAt, e.fields.SaleStartsAt)
 	assignTime(e.edit, &sku.SaleEndsAt, e.fields.SaleEndsAt)
+	assign(e.edit, &sku.BackorderLimit, e.fields.BackorderLimit, 0)
+	assign(e.edit, &sku.Components, e.components, nil)
 	limit := sku.Limit.edited(e.edit, e.fields.LimitPerMember, e.fields.LimitSince, env.Now)
 	sku.Limit, sku.LimitEdits = limit, sku.LimitEdits.after(sku.Limit, limit, env.ID)
 
-	same := old != nil && sku.SKUTerms == old.SKUTerms
-	if refusal := cmp.Or(e.edit.admit(found, same), inOrder("sale_starts_at", sku.SaleStartsAt, "sale_ends_at", sku.SaleEndsAt)); refusal != nil {
+	same := old != nil && sku.SKUTerms == old.SKUTerms && slices.Equal(sku.Components, old.Components)
+	refusal := cmp.Or(e.edit.admit(found, same), inOrder("sale_starts_at", sku.SaleStartsAt, "sale_ends_at", sku.SaleEndsAt), sku.checkBundle(v))
+	if refusal != nil {
 		return nil, refusal
 	}
 	if same {
@@ -149,6 +175,16 @@ func (e *EditSKU) Decide(v View, env Env) (*Changes, *Refusal) {
 	if old == nil || old.Product != sku.Product {
 		changes.moveToProduct(v, old, sku)
 	}
+	if old == nil || !slices.Equal(old.Components, sku.Components) {
+		if changes.countComponents(v, sku.Components, 1); old != nil {
+			changes.countComponents(v, old.Components, -1)
+		}
+	}
+	resource := sku.Resource()
+	if sku.isBundle() {
+		resource.Available = CanMake(resource.Components, v.SKU)
+	}
+	changes.emit(wire.EventSKUUpdated, &resource)
 	return changes, nil
 }
 

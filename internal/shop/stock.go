@@ -1,142 +1,139 @@
 package shop
 
-import "github.com/stockade/stockade/wire"
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"slices"
 
-// Stock is a SKU's counters, or a change to them. Available, Held and Sold add up to its adjustments.
+	"github.com/stockade/stockade/wire"
+)
+
+// Stock is a SKU's counters over all locations, or a change to them.
+//
+// Available + Held + Sold - Short is the sum of its adjustments and counts. Available and Short are
+// never both above 0, and Shipped is part of Sold.
 type Stock struct {
 	Available     int64 `json:"available,omitzero"`
 	Held          int64 `json:"held,omitzero"`
 	Sold          int64 `json:"sold,omitzero"`
 	SoldUnlimited int64 `json:"unlimited,omitzero"`
+	Shipped       int64 `json:"shipped,omitzero"`
+	Short         int64 `json:"short,omitzero"`
 }
 
-func (s *Stock) add(delta Stock) {
-	s.Available += delta.Available
-	s.Held += delta.Held
-	s.Sold += delta.Sold
-	s.SoldUnlimited += delta.SoldUnlimited
+func (s Stock) units() Units {
+	return Units{Free: s.Available - s.Short, Held: s.Held, Sold: s.Sold, Shipped: s.Shipped}
 }
 
-// Movement is one change to a SKU's counters.
-type Movement struct {
-	SKU   string     `json:"-"`
-	Cause wire.Cause `json:"cause"`
-	Stock
-	// After is what was available afterwards.
-	After  int64  `json:"after"`
-	Order  ID     `json:"order,omitzero"`
-	Reason string `json:"reason,omitzero"`
-	Actor  string `json:"actor,omitzero"`
+// Units is a SKU's stock at one location, or a change to it.
+type Units struct {
+	// Free is what no order has. Below 0, it is what the location is short.
+	Free    int64 `json:"free,omitzero"`
+	Held    int64 `json:"held,omitzero"`
+	Sold    int64 `json:"sold,omitzero"`
+	Shipped int64 `json:"shipped,omitzero"`
 }
 
-// SaveTo implements Row.
-func (m *Movement) SaveTo(to Writer) { to.AddMovement(m) }
+func (u Units) plus(v Units, times int64) Units {
+	return Units{u.Free + times*v.Free, u.Held + times*v.Held, u.Sold + times*v.Sold, u.Shipped + times*v.Shipped}
+}
 
-// Resource returns the movement as users see it.
-func (m *Movement) Resource(at Time) wire.Movement {
-	return wire.Movement{
-		Kind: m.Cause, Delta: m.Available, HeldDelta: m.Held, SoldDelta: m.Sold, UnlimitedDelta: m.SoldUnlimited,
-		Available: m.After, Order: KindOrder.Format(m.Order), Reason: m.Reason, APIKey: m.Actor, CreatedAt: at.UTC(),
+// total is the sum of the adjustments, counts and transfers.
+func (u Units) total() int64 { return u.Free + u.Held + u.Sold }
+
+func (u Units) onHand() int64 { return u.total() - u.Shipped }
+
+// LocationUnits is the units at one location.
+type LocationUnits struct {
+	Location string `json:"location"`
+	Units
+}
+
+// Elsewhere lists the units at every location but the default one, by id. The default location has
+// the rest of the totals, so a shop with no other keeps no list.
+type Elsewhere []LocationUnits
+
+func (e Elsewhere) find(location string) (int, bool) {
+	return slices.BinarySearchFunc(e, location, func(at LocationUnits, id string) int { return cmp.Compare(at.Location, id) })
+}
+
+func (e Elsewhere) at(location string, totals Units) Units {
+	if location == wire.DefaultLocation {
+		for _, at := range e {
+			totals = totals.plus(at.Units, -1)
+		}
+		return totals
+	}
+	if i, found := e.find(location); found {
+		return e[i].Units
+	}
+	return Units{}
+}
+
+// all returns the default location, and then the others.
+func (e Elsewhere) all(totals Units) iter.Seq[LocationUnits] {
+	return func(yield func(LocationUnits) bool) {
+		more := yield(LocationUnits{wire.DefaultLocation, e.at(wire.DefaultLocation, totals)})
+		for i := 0; i < len(e) && more; i++ {
+			more = yield(e[i])
+		}
 	}
 }
 
-// move is the only way that a SKU's counters change. It returns the SKU as it is afterwards.
-func (c *Changes) move(stored *SKU, m *Movement) *SKU {
-	if stored == nil { // it is not loaded, so the decision will be thrown away
-		return &SKU{}
+// add changes the list in place.
+func (e *Elsewhere) add(location string, delta Units) {
+	if location == wire.DefaultLocation {
+		return
 	}
-	sku := edit(c, stored.ID, stored)
-	sku.add(m.Stock)
-	sku.HasMoved = true
-	m.SKU, m.After = sku.ID, sku.Available
-	c.Rows = append(c.Rows, m)
+	i, found := e.find(location)
+	if !found {
+		*e = slices.Insert(*e, i, LocationUnits{Location: location})
+	}
+	(*e)[i].Units = (*e)[i].plus(delta, 1)
+}
 
-	emit := func(kind wire.EventType) {
-		c.emit(kind, &wire.StockChange{SKU: sku.ID, Delta: m.Available, Available: sku.Available, Held: sku.Held, Sold: sku.Sold, Reason: m.Reason})
+func (s *SKU) unitsAt(location string) Units { return s.Elsewhere.at(location, s.units()) }
+
+// hasBeenAt reports whether the SKU has, or had, anything to do with a location.
+func (s *SKU) hasBeenAt(location string) bool {
+	if location == wire.DefaultLocation {
+		return len(s.Elsewhere) == 0 || s.unitsAt(location) != Units{} || s.lastCountAt(location).At != 0
 	}
-	if m.Cause == wire.ByAdjustment || m.Cause == wire.ByRepair {
-		emit(wire.EventStockAdjusted)
+	_, found := s.Elsewhere.find(location)
+	return found
+}
+
+func (s *SKU) locationResources() []wire.LocationStock {
+	resources := []wire.LocationStock{}
+	for at := range s.Elsewhere.all(s.units()) {
+		if s.hasBeenAt(at.Location) && !s.isBundle() {
+			resources = append(resources, wire.LocationStock{
+				Location: at.Location, Available: max(0, at.Free), Short: max(0, -at.Free), OnHand: at.onHand(),
+				CountedAt: s.lastCountAt(at.Location).At.optional(),
+			})
+		}
 	}
-	switch {
-	case sku.Unlimited:
-	case sku.Available == 0 && m.Available < 0:
-		emit(wire.EventStockSoldOut)
-	case sku.Available == m.Available && m.Available > 0:
-		emit(wire.EventStockRestocked)
-	}
-	return sku
+	return resources
 }
 
 // outOfStock adds a SKU to a refusal, which it starts if that is nil.
-func outOfStock(refusal *Refusal, sku *SKU, wanted int64) *Refusal {
+func outOfStock(refusal *Refusal, sku *SKU, available, wanted int64) *Refusal {
+	problem := wire.SKUProblem{SKU: sku.ID, Wanted: wanted, Available: &available, Held: new(sku.Held)}
 	if refusal == nil {
-		refusal = wire.Problemf(wire.OutOfStock, "%q has %d available, and %d are wanted.", sku.ID, sku.Available, wanted)
-		refusal.Wanted, refusal.Available, refusal.Held = &wanted, &sku.Available, &sku.Held
+		refusal = wire.Problemf(wire.OutOfStock, "%q has %d available, and %d are wanted.", sku.ID, available, wanted)
+		refusal.Wanted, refusal.Available, refusal.Held = &wanted, problem.Available, problem.Held
 	}
-	refusal.SKUs = append(refusal.SKUs, wire.SKUProblem{SKU: sku.ID, Wanted: wanted, Available: &sku.Available, Held: &sku.Held})
+	refusal.SKUs = append(refusal.SKUs, problem)
 	return refusal
 }
 
-// AdjustStock changes what is available of a SKU.
-type AdjustStock struct {
-	SKU     string
-	Request wire.StockAdjustment
-}
-
-// NewAdjustStock validates a stock adjustment.
-func NewAdjustStock(sku string, r wire.StockAdjustment) (*AdjustStock, error) {
-	var c check
-	sku = c.identifier("sku", sku)
-	switch {
-	case (r.Delta == nil) == (r.SetAvailable == nil):
-		c.fail("delta", "or set_available is required, and not both")
-	case (r.Expected == nil) != (r.SetAvailable == nil):
-		c.fail("expected", "goes with set_available: send both, so that sales since you counted are not overwritten")
-	case r.Delta != nil:
-		c.delta(*r.Delta)
-	default:
-		c.amount("set_available", *r.SetAvailable)
-		c.amount("expected", *r.Expected)
-	}
-	c.text("reason", r.Reason, wire.MaxTextChars)
-	return &AdjustStock{SKU: sku, Request: r}, c.err()
-}
-
-// Needs implements Command.
-func (a *AdjustStock) Needs(v View) { v.SKU(a.SKU) }
-
-// Decide implements Command.
-func (a *AdjustStock) Decide(v View, env Env) (*Changes, *Refusal) {
-	sku := v.SKU(a.SKU)
-	if sku == nil {
-		return nil, NotFound("SKU", a.SKU)
-	}
-	return a.adjust(&Changes{}, sku, env)
-}
-
-func (a *AdjustStock) adjust(changes *Changes, sku *SKU, env Env) (*Changes, *Refusal) {
-	r := a.Request
-	var delta int64
-	switch {
-	case r.Delta != nil:
-		delta = *r.Delta
-	case *r.Expected == sku.Available:
-		delta = *r.SetAvailable - sku.Available
-	default:
-		refusal := wire.Problemf(wire.StockChanged, "%q has %d available now, not the %d expected. Count again, or send a delta.", sku.ID, sku.Available, *r.Expected)
-		refusal.Expected, refusal.Available, refusal.Held = r.Expected, &sku.Available, &sku.Held
-		return nil, refusal
-	}
-	if sku.Available+delta < 0 {
-		return nil, outOfStock(nil, sku, -delta)
-	}
-	// Held and sold units count too, because they can come back.
-	if sku.Available+sku.Held+sku.Sold+delta > wire.MaxAmount {
-		return nil, overMaximum("delta", "stock")
-	}
-	changes.Made = Ref{KindSKU, sku.ID}
-	changes.Result = changes.move(sku, &Movement{Cause: wire.ByAdjustment, Stock: Stock{Available: delta}, Reason: r.Reason, Actor: env.Actor})
-	return changes, nil
+// outOfStockAt is outOfStock for one location, whose units are available or on hand.
+func outOfStockAt(sku *SKU, location, state string, has, wanted int64) *Refusal {
+	refusal := outOfStock(nil, sku, has, wanted)
+	refusal.Detail = fmt.Sprintf("%q has %d %s at %q, and %d are wanted.", sku.ID, has, state, location, wanted)
+	refusal.Location = location
+	return refusal
 }
 
 func overMaximum(field, what string) *Refusal {

@@ -1,26 +1,102 @@
 package shop
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/stockade/stockade/wire"
 )
 
-func needStock(v View, member string, demands []demand) {
-	for _, l := range limitsOn(v, member, anyOrder, demands) {
-		if member != "" {
+// goods is what an order's lines ask of the shelves.
+type goods struct {
+	lines   []Line
+	demands []demand
+	limits  []wantedLimit
+	sources []*Location
+	// problem is why the order cannot be judged further.
+	problem *Refusal
+}
+
+// find adds the limits and the locations, and so looks at every row that taking the goods needs.
+func (g goods) find(v View, member string, order ID, locations []string) goods {
+	var unknown *Refusal
+	g.sources, unknown = sourcesFor(v, locations)
+	g.limits, g.problem = limitsOn(v, member, order, g.demands), cmp.Or(g.problem, unknown)
+	return g
+}
+
+func (g goods) needCounts(v View) {
+	for _, l := range g.limits {
+		if l.Member != "" {
 			l.count(v)
 		}
 	}
 }
 
-// checkStock applies the rules on whether the order may have its units now.
-func (r *refusals) checkStock(v View, demands []demand, limits []wantedLimit, now Time) {
+// goods returns the cart's lines with their bundles' components. The lines are shared, and must not be changed.
+func (c *cart) goods(v View, order ID) goods {
+	g := goods{lines: c.lines, demands: c.demands}
+	hasBundle := false
+	for _, d := range c.demands {
+		if sku := v.SKU(d.sku); sku != nil && sku.isBundle() {
+			hasBundle = true
+		}
+	}
+	if hasBundle {
+		g = g.withComponents(v)
+	}
+	return g.find(v, c.Request.Member, order, c.Request.Locations)
+}
+
+func (g goods) withComponents(v View) goods {
+	lines, parts := slices.Clone(g.lines), len(g.lines)
+	for i := range lines {
+		if lines[i].SKU == "" || v.SKU(lines[i].SKU) == nil {
+			continue
+		}
+		components := v.SKU(lines[i].SKU).Components
+		if parts += len(components); parts > wire.MaxOrderParts {
+			var c check
+			c.failLimit("lines", wire.MaxOrderParts, "are over the limit of %d, with the components of their bundles")
+			g.problem = c.refusal
+			return g
+		}
+		for _, one := range components {
+			lines[i].Components = append(lines[i].Components, Part{SKU: one.SKU, Quantity: one.Quantity})
+		}
+	}
+	demands := demandsOf(lines)
+	return goods{lines: lines, demands: demands, problem: checkUnits(demands)}
+}
+
+// describe records on the lines what the catalog says of their SKUs now.
+func (o *Order) describe(v View) {
+	for i := range o.Lines {
+		line := &o.Lines[i]
+		if line.SKU == "" {
+			continue
+		}
+		if sku := v.SKU(line.SKU); sku != nil {
+			line.Product, line.Unlimited = sku.Product, sku.Unlimited
+		}
+		line.Components = slices.Clone(line.Components)
+		for j := range line.Components {
+			if sku := v.SKU(line.Components[j].SKU); sku != nil {
+				line.Components[j].Product, line.Components[j].Unlimited = sku.Product, sku.Unlimited
+			}
+		}
+	}
+}
+
+// checkStock applies the rules on whether the order may have its units now, and if so allocates them.
+func (r *refusals) checkStock(v View, order *Order, g goods, now Time) {
 	var closed, short *Refusal
-	for _, d := range demands {
+	allKnown := true
+	for _, d := range g.demands {
 		sku := v.SKU(d.sku)
 		if sku == nil {
+			allKnown = false
 			continue
 		}
 		if reason := sku.whyNotForSale(now); reason != "" {
@@ -29,34 +105,34 @@ func (r *refusals) checkStock(v View, demands []demand, limits []wantedLimit, no
 			}
 			closed.SKUs = append(closed.SKUs, wire.SKUProblem{SKU: sku.ID, Wanted: d.units, Reason: reason})
 		}
-		if !sku.Unlimited && d.units > sku.Available {
-			short = outOfStock(short, sku, d.units)
+		if !sku.takesStock() {
+			continue
+		}
+		if room := sku.room(g.sources); d.units > room {
+			short = outOfStock(short, sku, room, d.units)
 		}
 	}
 	r.add(closed)
-	r.add(checkLimits(v, limits))
+	r.add(checkLimits(v, g.limits))
 	r.add(short)
+	order.describe(v)
+	if allKnown && short == nil && g.problem == nil {
+		order.allocate(v, g.demands, g.sources)
+		return
+	}
+	for i := range order.Lines {
+		order.Lines[i].Allocations = []Allocation{} // for a quote to show none
+	}
 }
 
 // take gives an order that has passed every check its stock, coupon and points: on hold if the order
 // is held, and otherwise for good.
-func (c *Changes) take(v View, order *Order, demands []demand, limits []wantedLimit, claim *Claim, env Env) *Refusal {
-	demands = slices.Clone(demands)
-	for i := range demands {
-		demands[i].unlimited = v.SKU(demands[i].sku).Unlimited
-	}
-	for i := range order.Lines {
-		if line := &order.Lines[i]; line.SKU != "" {
-			sku := v.SKU(line.SKU)
-			line.Product, line.Unlimited = sku.Product, sku.Unlimited
-		}
-	}
-
+func (c *Changes) take(v View, order *Order, limits []wantedLimit, claim *Claim, env Env) *Refusal {
 	to, cause, heldPoints := withBuyer, wire.ByOrder, int64(0)
 	if order.Status == wire.Held {
 		to, cause, heldPoints = onHold, wire.ByHold, order.Points
 	}
-	c.transfer(v, order, demands, onShelf, to, cause)
+	c.moveOrder(v, order, onShelf, to, cause)
 	c.countTaken(v, limits)
 	order.Limited = order.Limited || len(limits) > 0
 	if claim != nil {

@@ -29,7 +29,7 @@ var movers = map[*entry]mover{
 var besideDeltas = []*entry{
 	Claims.entry, claimCounts.entry, usableClaims.entry, endedClaims.entry,
 	couponAliases.entry, spellings.entry,
-	Refunds.entry, StockHistory.entry, PointHistory.entry, outbox, usedKeys.entry,
+	Refunds.entry, StockHistory.entry, PointHistory.entry, outbox, usedKeys.entry, locationsByStatus.entry,
 }
 
 // ErrBeyondDeltas means that a set has rows which deltas cannot guard.

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -35,6 +36,8 @@ type HistoryRow[E any] struct {
 	CreatedAt shop.Time
 	// IndexedOwner is the first segment's owner, if that segment is indexed.
 	IndexedOwner string
+	// Totals is that owner's running totals after the segment, as JSON, if its history keeps any.
+	Totals string
 	// Owners, Previous and Sizes have an element for each segment, and Entries has theirs one after another.
 	Owners   []string
 	Previous []shop.ID
@@ -88,16 +91,18 @@ type History[E any] struct {
 	*Table[shop.ID, HistoryRow[E]]
 	// moveHead changes the head of an owner whose row the transaction has changed.
 	moveHead func(set *Set, owner string, move func(historyHead) historyHead)
+	totalsOf func(set *Set, owner string) ([]byte, error)
 }
 
-// historyOf registers the history of a table's rows.
-func historyOf[E, R any](rank int, name string, owners *Table[string, R]) *History[E] {
+// historyOf registers the history of a table's rows. totals may be nil.
+func historyOf[E, R any](rank int, name string, owners *Table[string, R], totals func(*R) ([]byte, error)) *History[E] {
 	type row = HistoryRow[E]
 	h := &History[E]{Table: newTable(name, idKey(func(r *row) *shop.ID { return &r.ID }), layout[shop.ID, row]{
 		freshKeys: true,
 		terms: db.Columns[row]{
 			db.Int("created_at", func(r *row) *shop.Time { return &r.CreatedAt }),
 			db.Text("indexed_owner", func(r *row) *string { return &r.IndexedOwner }),
+			db.Text("totals", func(r *row) *string { return &r.Totals }),
 			db.JSON("owners", func(r *row) *[]string { return &r.Owners }),
 			db.JSON("previous", func(r *row) *[]shop.ID { return &r.Previous }),
 			db.JSON("sizes", func(r *row) *[]int { return &r.Sizes }),
@@ -109,6 +114,9 @@ func historyOf[E, R any](rank int, name string, owners *Table[string, R]) *Histo
 		s := slots[owner]
 		s.history = move(s.history)
 		slots[owner] = s
+	}
+	if totals != nil {
+		h.totalsOf = func(set *Set, owner string) ([]byte, error) { return totals(owners.in(set).slots[owner].row) }
 	}
 	h.entry = register(name, rank, func() part { return &newEntries[E]{history: h, byOwner: map[string][]*E{}} })
 	return h
@@ -143,6 +151,10 @@ func (p *newEntries[E]) appendSegments(w *writes) {
 		}
 		if indexed {
 			open.IndexedOwner = owner
+		}
+		if indexed && p.history.totalsOf != nil {
+			totals, err := p.history.totalsOf(w.set, owner)
+			open.Totals, w.err = string(totals), cmp.Or(w.err, err)
 		}
 		open.Owners, open.Previous = append(open.Owners, owner), append(open.Previous, head.lastSegment)
 		open.Sizes, open.Entries = append(open.Sizes, len(entries)), append(open.Entries, entries...)

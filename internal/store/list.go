@@ -95,6 +95,9 @@ func (l *list[O, T, K, R]) get(v *View, owner O, terms T) (found []*R, more bool
 		return nil, false
 	}
 	table := l.table.in(v.set)
+	if !table.isChanged() {
+		return stored.rows, stored.more
+	}
 	changed := p.changedOf(table, owner)
 	if len(changed) == 0 && !l.ownerMayChange {
 		return stored.rows, stored.more

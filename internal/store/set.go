@@ -4,6 +4,7 @@ import (
 	"iter"
 
 	"github.com/stockade/stockade/internal/shop"
+	"github.com/stockade/stockade/wire"
 )
 
 // Set is the rows of one transaction. It implements shop.Writer.
@@ -20,6 +21,7 @@ func NewSet() *Set { return &Set{parts: make([]part, len(registry))} }
 func NewWholeSet() *Set {
 	set := NewSet()
 	set.whole = true
+	set.PutLocation(&shop.Location{ID: wire.DefaultLocation, LocationTerms: shop.LocationTerms{Status: wire.Active}})
 	return set
 }
 

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/go-json-experiment/json"
+
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/shop"
 	"github.com/stockade/stockade/wire"
@@ -39,14 +41,25 @@ var SKUs = lockable(50, "skus", textKey("sku", func(s *shop.SKU) *string { retur
 			db.Int("sale_starts_at", func(s *shop.SKU) *shop.Time { return &s.SaleStartsAt }),
 			db.Int("sale_ends_at", func(s *shop.SKU) *shop.Time { return &s.SaleEndsAt }),
 			db.Int("revision", func(s *shop.SKU) *int64 { return &s.Revision }),
+			db.Int("backorder_limit", func(s *shop.SKU) *int64 { return &s.BackorderLimit }),
+			db.List("components", func(s *shop.SKU) *[]shop.Component { return &s.Components }),
+			// These are no terms, but a plain order never changes them, and so need not write them.
+			db.Int("in_bundles", func(s *shop.SKU) *int64 { return &s.InBundles }),
+			db.Int("reserved", func(s *shop.SKU) *int64 { return &s.Reserved }),
+			db.Int("shipped", func(s *shop.SKU) *int64 { return &s.Shipped }),
+			db.Int("short", func(s *shop.SKU) *int64 { return &s.Short }),
+			db.List("locations", func(s *shop.SKU) *shop.Elsewhere { return &s.Elsewhere }),
+			db.List("counts", func(s *shop.SKU) *[]shop.LastCount { return &s.Counts }),
 		},
 		db.Within("", func(s *shop.SKU) *shop.Limit { return &s.Limit }, limitColumns),
 		db.Within("", func(s *shop.SKU) *shop.LimitEdits { return &s.LimitEdits }, limitEditColumns),
 		db.Within("product_", func(s *shop.SKU) *shop.ProductRules { return &s.Inherited }, productRuleColumns),
 	),
-	edited: func(old, s *shop.SKU) bool { return old.Revision != s.Revision || old.Inherited != s.Inherited },
+	edited: func(old, s *shop.SKU) bool {
+		return old.Revision != s.Revision || old.Inherited != s.Inherited || old.InBundles != s.InBundles || old.Reserved != s.Reserved ||
+			old.Shipped != s.Shipped || old.Short != s.Short || !slices.Equal(old.Elsewhere, s.Elsewhere) || !slices.Equal(old.Counts, s.Counts)
+	},
 	state: db.Columns[shop.SKU]{
-		db.Int("reserved", func(s *shop.SKU) *int64 { return &s.Reserved }),
 		db.ReadOnly(db.Flag("pages", func(s *shop.SKU) *bool { return &s.HasMoved })),
 	},
 	counters: []counter[shop.SKU]{
@@ -69,7 +82,7 @@ func (v *View) SKU(id string) *shop.SKU { return SKUs.get(v, id) }
 func (s *Set) PutSKU(row *shop.SKU) { SKUs.put(s, row) }
 
 // StockHistory has the movements of SKUs.
-var StockHistory = historyOf[shop.Movement](300, "stock_history", SKUs)
+var StockHistory = historyOf[shop.Movement](300, "stock_history", SKUs, func(s *shop.SKU) ([]byte, error) { return json.Marshal(s.Traffic()) })
 
 // AddMovement implements shop.Writer.
 func (s *Set) AddMovement(m *shop.Movement) { StockHistory.append(s, m.SKU, m) }

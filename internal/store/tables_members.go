@@ -24,7 +24,7 @@ func (v *View) Wallet(member string) *shop.Wallet { return Wallets.get(v, member
 func (s *Set) PutWallet(row *shop.Wallet) { Wallets.put(s, row) }
 
 // PointHistory is the points ledger.
-var PointHistory = historyOf[shop.PointEntry](310, "point_history", Wallets)
+var PointHistory = historyOf[shop.PointEntry](310, "point_history", Wallets, nil)
 
 // AddPointEntry implements shop.Writer.
 func (s *Set) AddPointEntry(e *shop.PointEntry) { PointHistory.append(s, e.Member, e) }

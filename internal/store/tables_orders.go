@@ -34,6 +34,7 @@ var Orders = lockable(20, "orders", idKey(func(o *shop.Order) *shop.ID { return 
 		db.Text("coupon", func(o *shop.Order) *string { return &o.Coupon }),
 		db.Text("reference", func(o *shop.Order) *string { return &o.Reference }),
 		db.Text("metadata", func(o *shop.Order) *string { return &o.Metadata }),
+		db.List("locations", func(o *shop.Order) *[]string { return &o.Locations }),
 	},
 	state: db.Columns[shop.Order]{
 		db.Text("status", func(o *shop.Order) *wire.OrderStatus { return &o.Status }),
