@@ -38,6 +38,8 @@ type SchemaDialect struct {
 	// Unlock is the statement that lets them in again, if the transaction's end does not.
 	Lock   func(Querier) error
 	Unlock string
+	// StopUpkeep takes tables from the server's own work in the background, without holding up orders.
+	StopUpkeep func(q Querier, tables []string) error
 	// Drain returns a statement that waits for every transaction that has used the table.
 	Drain func(table string) string
 	// Definition is for an engine whose DDL commits by itself. It describes a table, and is empty if there is none.

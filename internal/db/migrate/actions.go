@@ -45,31 +45,33 @@ func (r runner) opening(s step) []action {
 	return actions
 }
 
-// lookAhead is for an engine that cannot take DDL back. It finds what would stop the step halfway, with
-// the fence up: a name that is taken, a privilege that is missing, or a table that an audit or a dump has open.
-func (r runner) lookAhead(q db.Querier, s step) error {
+// lookAhead clears the way for a step. An engine that cannot take DDL back must also find what would stop
+// it halfway, with the fence up: a name that is taken, a privilege that is missing, or a table that an
+// audit or a dump has open.
+func (r runner) lookAhead(q db.Querier, s step, tables map[string]bool) error {
 	schema := r.Schema()
-	if schema.Definition == nil {
-		return nil
-	}
-	tables, err := q.Tables()
-	if err != nil {
-		return err
-	}
 	var changed []string
 	for _, a := range s.actions {
 		if _, exists := tables[a.table]; exists && !slices.Contains(changed, a.table) {
 			changed = append(changed, a.table)
 		}
-		if _, taken := tables[a.creates]; taken {
+		if _, taken := tables[a.creates]; taken && schema.Definition != nil {
 			return fmt.Errorf("the table %s is not Stockade's, whose tables need a database of their own", a.creates)
 		}
 		delete(tables, a.removes)
 	}
-	for i := 0; s.opens != nil && s.fences && i < len(changed) && err == nil; i++ {
-		_, err = q.Exec(schema.Drain(changed[i]))
+	if schema.StopUpkeep != nil && changed != nil && s.schema() > 0 && !s.besideWrites {
+		return schema.StopUpkeep(q, changed)
 	}
-	return err
+	if schema.Definition == nil || s.opens == nil || !s.fences {
+		return nil
+	}
+	for _, table := range changed {
+		if _, err := q.Exec(schema.Drain(table)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // perform runs the actions that are left.

@@ -131,21 +131,20 @@ func (r runner) run(ctx context.Context, s step) (finishedHere bool, err error) 
 }
 
 // begin returns the step's record, which it makes if the step can begin.
-func (r runner) begin(q db.Querier, s step) (*record, error) {
-	recorded := true
+func (r runner) begin(q db.Querier, s step) (_ *record, err error) {
+	tables := map[string]bool{stepsTable: true} // a backfill follows a step that has made it
 	if s.backfill == nil {
-		tables, err := q.Tables()
-		if err != nil {
+		if tables, err = q.Tables(); err != nil {
 			return nil, err
 		}
-		_, recorded = tables[stepsTable]
 	}
+	_, recorded := tables[stepsTable]
 	if recorded {
 		if reached, err := readRecord(q, s.number); reached != nil || err != nil {
 			return reached, err
 		}
 	}
-	if err := r.lookAhead(q, s); err != nil {
+	if err := r.lookAhead(q, s, tables); err != nil {
 		return nil, err
 	}
 	if !recorded {

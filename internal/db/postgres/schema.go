@@ -44,6 +44,7 @@ func (*dialect) Schema() db.SchemaDialect {
 			return ok && slices.Contains([]string{"42P01", "42703", "21000"}, failure.Code)
 		},
 		Lock:       lockSchema,
+		StopUpkeep: stopVacuum,
 		Drain:      func(table string) string { return "lock table " + table + " in access exclusive mode" },
 		BuildIndex: buildIndex,
 		Tune:       compressQuickly,
@@ -54,8 +55,27 @@ func (*dialect) Schema() db.SchemaDialect {
 func lockSchema(q db.Querier) error {
 	_, err := q.Exec("select pg_advisory_xact_lock(hashtext('stockade ' || current_schema()))")
 	if err == nil {
-		_, err = q.Exec("select set_config('lock_timeout', ?, true), set_config('statement_timeout', '0', true)", milliseconds(db.SchemaLockWait))
+		err = waitBriefly(q)
 	}
+	return err
+}
+
+// stopVacuum waits for longer than a migration otherwise may, because autovacuum gives way only after
+// deadlock_timeout. Reads and writes pass a lock of this mode.
+func stopVacuum(q db.Querier, tables []string) error {
+	_, err := q.Exec("select set_config('lock_timeout', (setting::bigint + ?)::text, true) from pg_settings where name = 'deadlock_timeout'",
+		db.LockWait.Milliseconds())
+	if err == nil {
+		_, err = q.Exec("lock table " + strings.Join(tables, ", ") + " in share update exclusive mode")
+	}
+	if err == nil {
+		err = waitBriefly(q)
+	}
+	return err
+}
+
+func waitBriefly(q db.Querier) error {
+	_, err := q.Exec("select set_config('lock_timeout', ?, true), set_config('statement_timeout', '0', true)", milliseconds(db.SchemaLockWait))
 	return err
 }
 
