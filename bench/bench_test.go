@@ -21,7 +21,7 @@ func checkRuns(t *testing.T, engine db.Engine, only string, stored int) {
 	t.Parallel()
 	opts := options{
 		DB: []string{dbtest.New(t, engine)}, Only: regexp.MustCompile(only), Stored: stored, Binary: binary.Path(t), JSON: true,
-		Duration: time.Millisecond, Rounds: 1, Connections: 2, Crowd: 5, Holds: 10, Members: 20, SKUs: 6,
+		Duration: time.Millisecond, Rounds: 1, Connections: 2, Crowd: 5, Counts: 20, Movements: 100, Holds: 10, Members: 20, SKUs: 6,
 	}
 	var stdout bytes.Buffer
 	var got report
@@ -39,7 +39,7 @@ func checkRuns(t *testing.T, engine db.Engine, only string, stored int) {
 }
 
 func TestWrites(t *testing.T) {
-	checkRuns(t, db.SQLite, `^(http/([^f]|f[^a])|bulk|client|webhook|cli/audit)`, 0)
+	checkRuns(t, db.SQLite, `^(http/([^f]|f[^a])|bulk|stock|client|webhook|cli/audit)`, 0)
 }
 
 func TestReadsOfAStoredShop(t *testing.T) {

@@ -34,6 +34,8 @@ type options struct {
 	Connections int            `default:"512" help:"How many buyers there are at once."`
 	Crowd       int            `default:"5000" help:"The connections of http/crowd."`
 	Holds       int            `default:"100000" help:"The holds that end together in http/drain."`
+	Counts      int            `default:"100000" help:"The SKUs that stock/counts counts."`
+	Movements   int            `default:"1000000" help:"The movements since the count of stock/old-count was made."`
 	Members     int            `default:"10000" help:"The members, and the orders, that the shop starts with."`
 	SKUs        int            `name:"skus" default:"3000" help:"The SKUs that the shop starts with."`
 	Stored      int            `placeholder:"ORDERS" help:"First store this many orders, a fifth as many members and a 25th as many SKUs. Without --only, time the order rate, the reads and the audit."`
@@ -46,7 +48,7 @@ func (o *options) Validate() error {
 	switch {
 	case o.Duration <= 0 || o.Duration > 10*time.Minute:
 		return errors.New("--duration must be above 0, and at most 10m")
-	case min(o.Rounds, o.Connections, o.Crowd, o.Holds, o.Members, o.SKUs) < 1 || o.Stored < 0:
+	case min(o.Rounds, o.Connections, o.Crowd, o.Holds, o.Counts, o.Movements, o.Members, o.SKUs) < 1 || o.Stored < 0:
 		return errors.New("every count must be at least 1")
 	case max(o.Connections, o.Crowd) > 20_000:
 		return errors.New("there can be at most 20000 connections")

@@ -72,6 +72,16 @@ func scenarios() []scenario {
 		{"http/far-pessimistic", "the same, under pessimistic", "", far(pessimisticBuyers, pessimistic...)},
 		{"http/drain", "hot orders, while --holds overdue holds of that SKU are released", onHot, drain},
 
+		{"stock/plain", "http/hot in a new shop, to compare the next two with", onHot, emptied(orders(hot))},
+		{"stock/locations", "orders of a hot SKU that is in five locations", onHot, prepared(inFiveLocations, orders(hot))},
+		{"stock/bundle", "orders of a hot bundle of three SKUs", onHot, prepared(bundleOfThree,
+			crowded(sending(post, "/v1/orders", `{"member":"$member","points":100,"lines":[{"sku":"set","quantity":1}]}`, made)))},
+		{"stock/ship", "an order and its shipment", onHot, emptied(crowded(placingThen("", "shipments", "{}", made)))},
+		{"stock/transfer", "transfers of one SKU", onHot, prepared(inFiveLocations,
+			crowded(sending(post, "/v1/stock/transfers", `{"sku":"s0","from":"w0","to":"w1","quantity":1}`, made)))},
+		{"stock/counts", "hot orders from 32 buyers, while --counts SKUs are counted", onHot, prepared(moreSKUs, manyCounts)},
+		{"stock/old-count", "the same, while the hot SKU gets a count that is --movements old", onHot, emptied(oldCount)},
+
 		{"client/hot", "hot orders through the Go client", onHot, clientOrders},
 		{"client/bulk", "the same, 250 a call", onHot, clientBulk},
 		{"webhook/hot", "events delivered to one receiver, while hot orders flow", "", webhookDeliveries},

@@ -9,10 +9,13 @@ import (
 	"github.com/stockade/stockade/internal/store"
 )
 
+// batchBytes is where a batch leaves its remaining jobs to the next.
+const batchBytes = 16 << 20
+
 type decision struct {
 	Result
 	missing store.Missing
-	// behind says that the job was not tried, because an earlier one of its group must run again.
+	// behind says that the job was not tried, because the batch was full or an earlier one of its group must run again.
 	behind bool
 }
 
@@ -34,9 +37,10 @@ func (c *Cycle) decide() {
 	c.decisions = make([]decision, len(c.jobs))
 	views := slices.Repeat([]store.View{*c.set.View()}, len(c.jobs))
 	id := shop.FirstID(c.now) + rand.N[shop.ID](maxBatch)
+	size := 0
 	var waiting []*sync.WaitGroup // the groups in which a job must run again
 	for i, j := range c.jobs {
-		if slices.Contains(waiting, j.done) {
+		if size > batchBytes || slices.Contains(waiting, j.done) {
 			c.decisions[i] = decision{missing: store.Unloaded, behind: true}
 			continue
 		}
@@ -49,7 +53,7 @@ func (c *Cycle) decide() {
 		if !d.changes() {
 			continue
 		}
-		id += 1 + d.Changes.MoreIDs
+		id, size = id+1+d.Changes.MoreIDs, size+d.Changes.Bytes()
 		c.set.Apply(d.Changes)
 		if j.Key != "" && !j.interim && !d.isUnfinished() {
 			c.set.UseKey(&shop.UsedKey{Key: j.Key, Fingerprint: j.Fingerprint, Made: d.Changes.Made})

@@ -2,7 +2,6 @@ package ops
 
 import (
 	"bytes"
-	stdjson "encoding/json"
 	"errors"
 	"reflect"
 	"strconv"
@@ -26,9 +25,7 @@ var (
 		capped[wire.RefundLineRequest](wire.MaxLines, nil), capped[wire.KeyedOrder](wire.MaxBulkOrders, nil),
 		capped[wire.ShipmentLineRequest](wire.MaxLines, nil), capped[wire.CountItem](wire.MaxCountItems, nil),
 		capped[wire.Component](wire.MaxComponents, nil), capped[string](wire.MaxLocations, nil),
-		shallow[stdjson.RawMessage](), shallow[wire.Optional[stdjson.RawMessage]](),
 	)))
-	errTooDeep = errors.New("nested too deeply")
 )
 
 // Footprint estimates the memory that a request takes from its decoding to its answer. Text is copied
@@ -77,29 +74,6 @@ func capped[T any](limit int, refused func(*T) bool) *json.Unmarshalers {
 	})
 }
 
-// shallow refuses the whole body for free-form JSON that is far past the limit on nesting. The rules would
-// sort its fields first, which takes its size times its depth.
-func shallow[T any, P interface {
-	*T
-	json.Unmarshaler
-}]() *json.Unmarshalers {
-	return json.UnmarshalFromFunc(func(dec *jsontext.Decoder, into *T) error {
-		value, err := dec.ReadValue()
-		if err != nil {
-			return err
-		}
-		const deepest = 2 * wire.MaxObjectDepth
-		if bytes.Count(value, []byte{'{'}) > deepest {
-			for inner := jsontext.NewDecoder(bytes.NewBuffer(value)); err == nil; _, err = inner.ReadToken() {
-				if inner.StackDepth() > deepest {
-					return errTooDeep
-				}
-			}
-		}
-		return P(into).UnmarshalJSON(value)
-	})
-}
-
 func explainJSON(err error) *wire.Problem {
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		return wire.Problemf(wire.MalformedRequest, "The body is not valid JSON at byte %d: %v.", syntax.ByteOffset, syntax.Err)
@@ -108,10 +82,6 @@ func explainJSON(err error) *wire.Problem {
 	switch {
 	case !ok || misfit.JSONPointer == "":
 		return wire.Problemf(wire.MalformedRequest, "The body must be a JSON object.")
-	case errors.Is(err, errTooDeep):
-		problem := wire.Invalidf(fieldPath(misfit.JSONPointer), "is nested over the limit of %d levels", wire.MaxObjectDepth)
-		problem.Limit = new(int64(wire.MaxObjectDepth))
-		return problem
 	case errors.Is(err, json.ErrUnknownName):
 		return wire.Invalidf(fieldPath(misfit.JSONPointer), "is not a field of this request")
 	}

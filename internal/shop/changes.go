@@ -43,6 +43,20 @@ func (c *Changes) nextID(env Env) ID {
 	return env.ID + c.MoreIDs
 }
 
+// Bytes estimates the memory that the changes take until they are stored. A request does not show that:
+// its lines take their names and components from the catalog.
+func (c *Changes) Bytes() int {
+	const rowBytes, lineBytes, copies = 400, 300, 4
+	size := rowBytes * len(c.Rows)
+	for order := range RowsOf[*Order](c) {
+		for i := range order.Lines {
+			line := &order.Lines[i]
+			size += lineBytes*(1+len(line.Components)+len(line.Allocations)) + copies*len(line.Name)
+		}
+	}
+	return size
+}
+
 // RowsOf returns the rows of one kind that a command writes.
 func RowsOf[P Row](c *Changes) iter.Seq[P] {
 	return func(yield func(P) bool) {

@@ -109,6 +109,10 @@ func (c *check) object(field string, raw json.RawMessage) json.RawMessage {
 	if len(raw) == 0 {
 		return nil
 	}
+	if tooDeep(raw) { // first, as sorting the fields takes their size times their depth
+		c.failLimit(field, wire.MaxObjectDepth, "is nested over the limit of %d levels")
+		return nil
+	}
 	value := jsontext.Value(raw).Clone()
 	err := value.Format(jsontext.ReorderRawObjects(true))
 	if err == nil && value.Kind() == 'n' {
@@ -116,14 +120,12 @@ func (c *check) object(field string, raw json.RawMessage) json.RawMessage {
 	}
 	if err != nil || value.Kind() != '{' {
 		c.fail(field, "must be a JSON object")
-	} else if tooDeep(value) {
-		c.failLimit(field, wire.MaxObjectDepth, "is nested over the limit of %d levels")
 	}
 	return json.RawMessage(value)
 }
 
 // tooDeep keeps out what could be parsed in its request, but not once a list or an event wraps it.
-func tooDeep(value jsontext.Value) bool {
+func tooDeep(value []byte) bool {
 	if len(value) <= 2*wire.MaxObjectDepth {
 		return false
 	}

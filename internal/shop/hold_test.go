@@ -29,13 +29,30 @@ func TestHolds(t *testing.T) {
 			annHolds, editSKU(patch, "tee", `"price":5000,"status":"archived"`), editCoupon(patch, "X", `"status":"paused"`),
 			tick(time.Minute - time.Microsecond), confirm(1, `"payment_reference":"pay-1"`),
 			answered(`"status":"confirmed","total":900,"version":2,"expires_at":null`), emitted("order.confirmed"), allSold,
-			confirm(1, `"payment_reference":"pay-2"`), answered(`"version":2,"payment_reference":"pay-1"`), emitted(""),
+		},
+		"a second payment is refused, and the same one is not": {
+			annHolds, confirm(1, `"payment_reference":"pay-1"`),
+			refused(wire.PaymentMismatch, confirm(1, `"payment_reference":"pay-2"`)), answered(`"payment_reference":"pay-1"`),
+			confirm(1, `"payment_reference":"pay-1"`), confirm(1), answered(`"version":2,"payment_reference":"pay-1"`), emitted(""),
+		},
+		"a cancel ends an expired order for good, and frees nothing twice": {
+			annHolds, tick(time.Minute), sweep(1), cancel(1), answered(`"status":"cancelled"`), emitted("order.cancelled"), allReturned,
+			refused(wire.OrderCancelled, reacquire(1)), hold("ann", "tee"), tick(time.Minute), cancel(2), answered(`"status":"cancelled"`), allReturned,
+		},
+		"a coupon comes back once with the last unit that it discounted": {
+			stocked("mug", 500, 5), editCoupon(put, "M", `"amount_off":100`), claim("M", "ann"), buy("ann", "mug*2 +300", `"coupon":"M"`),
+			refund(1, restock(1, 1)), couponIs("M", 1, 1), refund(1, restock(1, 1)), couponIs("M", 1, 0),
+			buy("ann", "mug", `"coupon":"M"`), cancel(1), couponIs("M", 1, 1),
+		},
+		"a coupon is not spent for nothing": {
+			stocked("mug", 5, 5), editCoupon(put, "M", `"percent_off":10`), claim("M", "ann"),
+			refused(wire.CouponNotApplicable, buy("ann", "mug +300", `"coupon":"M"`)),
 		},
 		"the deadline is exclusive, swept or not": {
 			annHolds, tick(time.Minute - time.Microsecond), sweep(1), emitted(""), allOnHold,
 			tick(time.Microsecond), refused(wire.OrderExpired, confirm(1)), refused(wire.OrderExpired, extend(1, 60)),
 			sweep(1), answered(`"status":"expired"`), emitted("order.expired stock.restocked"), allReturned,
-			sweep(1), emitted(""), release(1), cancel(1), answered(`"status":"expired","version":2`), allReturned,
+			sweep(1), emitted(""), release(1), answered(`"status":"expired","version":2`), allReturned,
 		},
 		"a release after the deadline is an expiry": {
 			annHolds, tick(time.Minute), release(1), answered(`"status":"expired"`), allReturned,

@@ -21,10 +21,11 @@ var opening = time.Date(2026, 3, 31, 14, 0, 0, 0, time.UTC)
 // world is a shop in memory, whose clock moves only when a story says so.
 type world struct {
 	shop.View
-	rows   *store.Set
-	now    shop.Time
-	serial shop.ID
-	orders []shop.ID
+	rows      *store.Set
+	now       shop.Time
+	serial    shop.ID
+	orders    []shop.ID
+	movements []pastMovement
 	// answer and events are those of the last command.
 	answer []byte
 	events []string
@@ -103,6 +104,9 @@ func do[C shop.Command, R any](build func(*world) (C, error), answer func(*shop.
 		}
 		w.rows.Apply(changes)
 		w.serial += changes.MoreIDs
+		for m := range shop.RowsOf[*shop.Movement](changes) {
+			w.movements = append(w.movements, pastMovement{m, w.now})
+		}
 		if changes.Made.Kind == shop.KindOrder {
 			w.orders = append(w.orders, shop.ResultOf[*shop.Order](changes).ID)
 		}

@@ -63,9 +63,9 @@ func TestManyLargeOrdersChangeAtOnce(t *testing.T) {
 
 func TestAnAnswerTooLongToGatherArrivesWhole(t *testing.T) {
 	s := open(t)
-	s.Stock("a", 0, `{"price": 1, "unlimited": true, "name": %q}`, strings.Repeat("語", wire.MaxTextChars))
-	answer := s.Do("POST /v1/orders/bulk", bulk(4, `"member":"m","lines":[`+repeated(`{"sku":"a","quantity":1}`, 2000)+`]`)).Is(200)
-	if results := apitest.Decode[wire.BulkResponse](answer).Results; len(results) != 4 || len(results[3].Order.Lines) != 2000 {
+	s.Stock("a", 0, `{"price": 1, "unlimited": true, "name": %q}`, strings.Repeat("𠮷", wire.MaxTextChars))
+	answer := s.Do("POST /v1/orders/bulk", bulk(10, `"member":"m","lines":[`+repeated(`{"sku":"a","quantity":1}`, 2000)+`]`)).Is(200)
+	if results := apitest.Decode[wire.BulkResponse](answer).Results; len(results) != 10 || len(results[9].Order.Lines) != 2000 {
 		t.Error(answer)
 	}
 }

@@ -92,14 +92,14 @@ func TestUnfinishedRequestsDoNotHoldUpAShutdown(t *testing.T) {
 	s.stops()
 }
 
-// Sorting these fields would take seconds. A bulk call that is refused whole has not come to that.
-func TestDeepNestingIsRefusedAsItIsDecoded(t *testing.T) {
+// Sorting these fields would take seconds, so their depth is checked first.
+func TestDeepNestingIsRefused(t *testing.T) {
 	s := open(t)
 	deep := strings.Repeat(`{"b":1,"a":`, 9000) + `"` + strings.Repeat("x", 4_000_000) + `"` + strings.Repeat("}", 9000)
 	fields := `"member":"m","lines":[` + line + `],"metadata":` + deep
 	s.Order("{" + fields + "}").Invalid("metadata").Has(`{"limit": 64}`)
 	s.Do("PUT /v1/members/m", `{"attributes":`+deep+"}").Invalid("attributes").Has(`{"limit": 64}`)
-	s.Do("POST /v1/orders/bulk", bulk(1, fields)).Invalid("orders[0].metadata")
+	s.Do("POST /v1/orders/bulk", bulk(1, fields)).Is(200).Has(`{"results": [{"problem": {"field": "metadata", "limit": 64}}]}`)
 	wide := `{"list": [` + repeated(`{"a": {}}`, 5000) + `]}`
 	s.Do("PUT /v1/members/m", `{"attributes":`+wide+"}").Is(201).Has(`{"attributes":` + wide + "}")
 }
