@@ -122,7 +122,7 @@ func (c *ConfirmOrder) Decide(v View, env Env) (*Changes, *Refusal) {
 
 // confirmedAgain refuses a second payment, so that the shop learns of a double charge.
 func (o *Order) confirmedAgain(payment string) (*Changes, *Refusal) {
-	if payment == "" || o.PaymentReference == "" || payment == o.PaymentReference {
+	if payment == "" || o.PaymentReference == "" || CleanReference(payment) == CleanReference(o.PaymentReference) {
 		return &Changes{Result: o}, nil
 	}
 	refusal := wire.Problemf(wire.PaymentMismatch, "%s was confirmed with the payment %q. If %q was charged too, refund it.",
