@@ -75,8 +75,7 @@ const overLimit = "OVER THE LIMIT by %d. The member keeps what they have, and ge
 
 // repairWords has a subject's name, with its name and member as arguments, and what to say of an excess.
 var repairWords = map[shop.Subject]struct{ name, excess string }{
-	shop.OfSKU: {"SKU %[1]q", "OVERSOLD by %[1]d: orders have more units than there were, so available stays at 0. Find the units, " +
-		"or pause the SKU, cancel orders for %[1]d, and adjust its stock by -%[1]d."},
+	shop.OfSKU:              {"SKU %[1]q", "OVERSOLD by %d: orders have more units than there were, so the SKU is short. Restock it, or cancel orders."},
 	shop.OfWallet:           {"the wallet of %[2]q", "OVERSPENT by %d: the member spent more points than they had. The balance stays at 0, and the rest is written off."},
 	shop.OfCoupon:           {"coupon %[1]q", "OVERCLAIMED by %d: the claims stay valid, so the quantity was raised to match."},
 	shop.OfClaimCount:       {"the claims of coupon %q by %q", overLimit},
@@ -89,10 +88,13 @@ var repairWords = map[shop.Subject]struct{ name, excess string }{
 func describeRepair(r *shop.Repair) string {
 	changes := make([]string, len(r.Counters))
 	for i, c := range r.Counters {
+		if c.Location != "" {
+			c.Name += fmt.Sprintf(" at %q", c.Location)
+		}
 		changes[i] = fmt.Sprintf("%s was %d and is now %d", c.Name, c.Before, c.After)
 	}
 	if len(changes) == 0 {
-		changes = []string{"its counters were right, and the unrecorded changes are now on record"}
+		changes = []string{"its counters were right, and the damage to its history is now on record"}
 	}
 	words := repairWords[r.Subject]
 	text := "Repaired " + fmt.Sprintf(words.name, r.Name, r.Member) + ": " + strings.Join(changes, ", ") + "."

@@ -62,16 +62,19 @@ type auditor struct {
 	q      db.Querier
 	opts   Options
 	report Report
+	// locations has the ids of those that exist.
+	locations map[string]bool
 	books
 	findings
 }
 
 // Run audits one snapshot of the database, so orders may flow meanwhile. An error means that it could not run.
 func Run(ctx context.Context, database *db.DB, opts Options) (Report, error) {
-	a := &auditor{opts: opts, report: Report{Rows: map[string]int64{}}, books: newBooks(opts.Part), findings: newFindings()}
+	a := &auditor{opts: opts, report: Report{Rows: map[string]int64{}}, locations: map[string]bool{}, books: newBooks(opts.Part), findings: newFindings()}
 	err := database.Snapshot(ctx, func(q db.Querier) error {
 		a.q = q
-		return steps(a.postAll, a.checkCatalog, a.checkKeys, a.nameImbalances, a.checkPurchases, a.checkClaimLimits, a.listCorrections)
+		return steps(a.readLocations, a.postAll, a.checkCatalog, a.checkKeys, a.nameImbalances, a.reportSymptoms, a.checkTotals,
+			a.checkPurchases, a.checkClaimLimits, a.listCorrections)
 	})
 	return a.report, err
 }
@@ -88,7 +91,7 @@ func steps(all ...func() error) error {
 // postAll reads each table once, in whichever order the database finds fastest.
 func (a *auditor) postAll() error {
 	return steps(a.postSKUs, a.postProducts, a.postLikes, a.postMovements, a.postSagas, a.postWallets, a.postPointEntries,
-		a.postCoupons, a.postClaims, a.postOrders, a.postRefunds, a.postRepairs)
+		a.postCoupons, a.postClaims, a.postOrders, a.postRefunds, a.postShipments, a.postRepairs)
 }
 
 // nameImbalances reads everything a second time, but only if the books do not balance.
@@ -144,9 +147,10 @@ func (a *auditor) begin(table string) (count func(), err error) {
 
 // The prefixes of the ids that users see.
 const (
-	orderPrefix  = "ord"
-	refundPrefix = "ref"
-	claimPrefix  = "clm"
+	orderPrefix    = "ord"
+	refundPrefix   = "ref"
+	shipmentPrefix = "shp"
+	claimPrefix    = "clm"
 )
 
 func shown(prefix string, id int64) string { return prefix + "_" + strconv.FormatInt(id, 32) }

@@ -15,9 +15,7 @@ type book struct {
 	of *subjectKind
 	// counter is the column that a repair can correct. Without one, an imbalance is damage to the books themselves.
 	counter string
-	// belowZero says what it means if the counter belongs below 0.
-	belowZero string
-	rank      rank
+	rank    rank
 	// text words an imbalance, with the fields of an account and its two sides in braces.
 	text string
 }
@@ -40,8 +38,8 @@ func counterBook(kind string, of *subjectKind, counter, text string) *book {
 // account is one such number. Its book says which of the fields it uses.
 type account struct {
 	*book
-	name, member string
-	order, n     int64
+	name, member, location string
+	order, n               int64
 }
 
 func (a account) subject() subject {
@@ -56,7 +54,7 @@ func (a account) subject() subject {
 
 type sides struct {
 	stored, derived int64
-	// next is, for a jump, the segment that came after it.
+	// next is, for a jump, the segment that came after it. For a SKU's available, it is the last count that changed its default location.
 	next int64
 }
 
@@ -133,7 +131,7 @@ func (b *books) imbalances() []imbalance {
 	}
 	slices.SortFunc(found, func(a, b imbalance) int {
 		return cmp.Or(cmp.Compare(a.rank, b.rank), cmp.Compare(a.kind, b.kind), cmp.Compare(a.name, b.name), cmp.Compare(a.member, b.member),
-			cmp.Compare(a.order, b.order), cmp.Compare(a.n, b.n))
+			cmp.Compare(a.location, b.location), cmp.Compare(a.order, b.order), cmp.Compare(a.n, b.n))
 	})
 	return found
 }
@@ -146,7 +144,7 @@ func (found imbalance) describe() string {
 	}
 	return strings.NewReplacer(
 		"{name}", strconv.Quote(found.name), "{member}", strconv.Quote(found.member), "{order}", describeOrder(found.order),
-		"{claim}", shown(claimPrefix, found.n), "{n}", number(found.n), "{time}", timeOf(found.n),
+		"{claim}", shown(claimPrefix, found.n), "{location}", strconv.Quote(found.location), "{n}", number(found.n), "{time}", timeOf(found.n),
 		"{stored}", number(found.stored), "{derived}", number(found.derived), "{only in}", onlyIn,
 	).Replace(found.text)
 }

@@ -15,10 +15,11 @@ type findings struct {
 	doubted, explained map[subject]bool
 	explainedOrders    map[int64]bool
 	corrections        map[subject]Correction
+	symptoms           map[subject]Discrepancy
 }
 
 func newFindings() findings {
-	return findings{map[subject]bool{}, map[subject]bool{}, map[int64]bool{}, map[subject]Correction{}}
+	return findings{map[subject]bool{}, map[subject]bool{}, map[int64]bool{}, map[subject]Correction{}, map[subject]Discrepancy{}}
 }
 
 // remember adds to a map of bounded size.
@@ -56,6 +57,28 @@ func (a *auditor) explainingFault(about subject, kind, format string, args ...an
 	}
 }
 
+// symptom is a fault that a damaged counter would explain. It is reported only if the subject has no other finding.
+func (a *auditor) symptom(about subject, kind, format string, args ...any) {
+	if !a.secondReading() && a.opts.Part.has(about) {
+		remember(a, a.symptoms, about, Discrepancy{Kind: kind, Detail: fmt.Sprintf(format, args...)})
+	}
+}
+
+func (a *auditor) reportSymptoms() error {
+	for _, about := range slices.SortedFunc(maps.Keys(a.symptoms), func(a, b subject) int { return cmp.Compare(a.name, b.name) }) {
+		if a.isUnblemished(about) {
+			a.add(a.symptoms[about])
+		}
+	}
+	return nil
+}
+
+// isUnblemished reports whether the subject has been examined, and has had no finding so far.
+func (a *auditor) isUnblemished(about subject) bool {
+	_, miscounted := a.corrections[about]
+	return !miscounted && !a.doubted[about] && !a.report.Partial && a.opts.Part.has(about)
+}
+
 // orderFault reports the first fault of an order.
 func (a *auditor) orderFault(o *order, kind, format string, args ...any) {
 	if !a.explainedOrders[o.id] {
@@ -71,7 +94,7 @@ func (a *auditor) reportImbalances() {
 	all := a.imbalances()
 	jumps, ofOrders := map[subject][]imbalance{}, map[int64][]imbalance{}
 	for _, found := range all {
-		if found.counter == "" {
+		if found.counter == "" || found.book == presumedUnits && a.doubtsPresumed(found, all) {
 			a.doubted[found.subject()] = true
 		}
 		if found.rank == jump {
@@ -95,10 +118,11 @@ func (a *auditor) reportImbalances() {
 				delete(jumps, about)
 			}
 		default:
-			detail := found.describe()
-			if found.counter != "" {
-				detail += found.describeDifference()
+			difference := found.describeDifference()
+			if found.book == stockOfSKU.available() && found.stored < 0 {
+				found.book = shortSKUs
 			}
+			detail := found.describe() + difference
 			if own := jumps[about]; own != nil && own[0].counter == found.counter {
 				detail += "; " + describeJumps(own)
 				delete(jumps, about)
@@ -119,6 +143,14 @@ func (a *auditor) reportImbalances() {
 	}
 }
 
+// doubtsPresumed reports whether an order or a movement may be what is wrong. What counts presumed is known only
+// as the difference of the two.
+func (a *auditor) doubtsPresumed(presumed imbalance, all []imbalance) bool {
+	return presumed.derived < 0 || len(a.explainedOrders) > 0 || slices.ContainsFunc(all, func(found imbalance) bool {
+		return found.of == ofOrder || found.name == presumed.name && (found.book == stockOfSKU.shipped() || found.book == stockOfLocation.shipped())
+	})
+}
+
 func followsFromAnOrder(about subject, all []imbalance) bool {
 	return slices.ContainsFunc(all, func(found imbalance) bool { return found.order != 0 && found.subject() == about })
 }
@@ -130,8 +162,12 @@ func (a *auditor) correct(found imbalance) {
 	}
 	if found.rank == jump {
 		c.Jumps = append(c.Jumps, Jump{found.n, found.stored - found.derived})
+		lastCount := a.exact[account{book: stockOfSKU.available(), name: found.name}].next
+		if found.of == ofSKU && ascending(1, found.next, lastCount) {
+			c.Counted += found.stored - found.derived
+		}
 	} else {
-		c.Deltas[found.counter] = found.derived - found.stored
+		c.Deltas[Counter{found.counter, found.location}] = found.derived - found.stored
 	}
 	a.corrections[found.subject()] = c
 }
@@ -148,8 +184,13 @@ func (a *auditor) listCorrections() error {
 
 func (found imbalance) describeDifference() string {
 	text := offBy(found.stored, found.derived)
-	if found.derived < 0 && found.belowZero != "" {
-		text += fmt.Sprintf(", so %s by %d", found.belowZero, -found.derived)
+	switch excess := min(0, found.stored) - found.derived; {
+	case found.counter == "", found.book == strayShort:
+		return ""
+	case excess > 0 && found.book == stockOfSKU.available():
+		return fmt.Sprintf("%s, so it is oversold by %d", text, excess)
+	case excess > 0 && found.book == balances:
+		return fmt.Sprintf("%s, so the member has overspent by %d", text, excess)
 	}
 	return text
 }

@@ -79,8 +79,11 @@ func readSegments[E any](row db.Row) (segments []segment[E], owners []string) {
 	return segments, owners
 }
 
-// postHistory checks a table of history. post records an entry, and returns its change and the count after it.
-func postHistory[E any](a *auditor, h history, post func(owner string, entry *E) (change, after int64)) error {
+// postEntry records an entry, and returns its change and the count after it.
+type postEntry[E any] func(owner string, segment int64, entry *E) (change, after int64)
+
+// postHistory checks a table of history.
+func postHistory[E any](a *auditor, h history, post postEntry[E]) error {
 	return a.scan(h.table, "id, owners, previous, sizes, entries, indexed_owner", func(row db.Row) {
 		segments, owners := readSegments[E](row)
 		if segments == nil {
@@ -108,11 +111,11 @@ func (a *auditor) historyFault(h history, owner string, segment int64, what stri
 	a.explainingFault(about, h.links.kind, "the history of %s has an entry from %s, in the table %s, that %s", about, timeOf(segment), h.table, what)
 }
 
-func (s segment[E]) post(a *auditor, h history, post func(owner string, entry *E) (change, after int64)) {
+func (s segment[E]) post(a *auditor, h history, post postEntry[E]) {
 	a.derived(account{book: h.length, name: s.owner}, 1)
 	var count int64
 	for i := range s.entries {
-		change, after := post(s.owner, &s.entries[i])
+		change, after := post(s.owner, s.id, &s.entries[i])
 		if i == 0 {
 			a.follow(h, s.owner, s.id, s.previous, after-change)
 		}

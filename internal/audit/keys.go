@@ -20,11 +20,12 @@ type madeTable struct {
 }
 
 var madeTables = map[string]madeTable{
-	orderPrefix:  {"order", "orders", "id", true},
-	refundPrefix: {"refund", "refunds", "id", true},
-	claimPrefix:  {"claim", "claims", "id", true},
-	"sku":        {"SKU", "skus", "sku", false},
-	"pts":        {"wallet", "wallets", "member_id", false},
+	orderPrefix:    {"order", "orders", "id", true},
+	refundPrefix:   {"refund", "refunds", "id", true},
+	shipmentPrefix: {"shipment", "shipments", "id", true},
+	claimPrefix:    {"claim", "claims", "id", true},
+	"sku":          {"SKU", "skus", "sku", false},
+	"pts":          {"wallet", "wallets", "member_id", false},
 }
 
 // checkKeys makes sure that a repeat of each idempotency key has something to be shown.

@@ -96,8 +96,8 @@ func (a *auditor) readPurchases(limits map[item]limit, members []any) (map[membe
 			doubted[o.member] = true
 			return
 		}
-		for _, l := range o.lines {
-			for _, on := range [...]item{{"sku", l.SKU}, {"product", l.Product}} {
+		count := func(p part, kept int64) {
+			for _, on := range [...]item{{"sku", p.SKU}, {"product", p.Product}} {
 				allowed, limited := limits[on]
 				if !limited || o.id < allowed.firstOrder {
 					continue
@@ -106,7 +106,13 @@ func (a *auditor) readPurchases(limits map[item]limit, members []any) (map[membe
 				if found[of] == nil {
 					found[of] = &purchases{countedFrom: allowed.countingFrom}
 				}
-				found[of].add(&o, l)
+				found[of].add(&o, p.Quantity*kept)
+			}
+		}
+		for _, l := range o.lines {
+			count(l.own(), l.Quantity-l.Restocked)
+			for _, component := range l.Components {
+				count(component, l.Quantity-l.Restocked)
 			}
 		}
 	}, members...)
@@ -114,13 +120,13 @@ func (a *auditor) readPurchases(limits map[item]limit, members []any) (map[membe
 	return found, err
 }
 
-func (p *purchases) add(o *order, l line) {
+func (p *purchases) add(o *order, kept int64) {
 	p.lastOrder = max(p.lastOrder, o.id)
 	if o.status != "held" && o.confirmedAt == 0 {
 		return
 	}
-	if p.all += l.Quantity - l.Restocked; o.id >= p.countedFrom {
-		p.counted += l.Quantity - l.Restocked
+	if p.all += kept; o.id >= p.countedFrom {
+		p.counted += kept
 	}
 }
 
@@ -132,7 +138,7 @@ func (a *auditor) judgePurchases(limits map[item]limit, found map[memberItem]*pu
 		count := subject{purchasesOf[of.kind], of.id, of.member}
 		if p.stored != p.counted && a.opts.Part.has(count) {
 			correction := newCorrection(count)
-			correction.Deltas["units"], correction.CountingFrom = p.counted-p.stored, allowed.countingFrom
+			correction.Deltas[Counter{Name: "units"}], correction.CountingFrom = p.counted-p.stored, allowed.countingFrom
 			remember(a, a.corrections, count, correction)
 			detail := fmt.Sprintf("%s counts %d toward the limit of member %q, whose orders come to %d", count, p.stored, of.member, p.counted)
 			a.add(Discrepancy{of.kind + ".purchases", detail + offBy(p.stored, p.counted), true})

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/go-json-experiment/json"
 
@@ -16,36 +17,26 @@ type order struct {
 	expiresAt, confirmedAt, claim  int64
 	subtotal, discount, points     int64
 	refundedPoints, refundedAmount int64
-	lines                          []line
-}
-
-type line struct {
-	SKU       string `json:"sku"`
-	Product   string `json:"product"`
-	Quantity  int64  `json:"quantity"`
-	Price     int64  `json:"price"`
-	Discount  int64  `json:"discount"`
-	Points    int64  `json:"points"`
-	Unlimited bool   `json:"unlimited"`
-	Refunded  int64  `json:"refunded"`
-	Restocked int64  `json:"restocked"`
+	// fromSchema1 says that the order is older than the column locations, which is never null since.
+	fromSchema1 bool
+	lines       []line
 }
 
 const orderColumns = `id, member_id, status, coupon, expires_at, confirmed_at, claim_id,
-	subtotal, discount, points, refunded_points, refunded_amount, line_items`
+	subtotal, discount, points, refunded_points, refunded_amount, line_items, case when locations is null then 1 else 0 end`
 
 // read reports whether the row's lines are fit to compute with.
 func (o *order) read(row db.Row) bool {
 	*o = order{
 		row.Int(0), row.Text(1), row.Text(2), row.Text(3), row.Int(4), row.Int(5), row.Int(6),
-		row.Int(7), row.Int(8), row.Int(9), row.Int(10), row.Int(11), o.lines,
+		row.Int(7), row.Int(8), row.Int(9), row.Int(10), row.Int(11), row.Int(13) == 1, o.lines,
 	}
 	if json.Unmarshal(row.Bytes(12), &o.lines) != nil || len(o.lines) == 0 {
 		return false
 	}
 	room := int64(maxAmount)
 	for _, l := range o.lines {
-		if l.Quantity < 1 || l.Price < 0 || l.Price > room/l.Quantity || !ascending(0, l.Restocked, l.Refunded, l.Quantity) ||
+		if !l.hasUnitsInRange() || l.Price < 0 || l.Price > room/l.Quantity ||
 			!ascending(0, l.Discount, l.Quantity*l.Price) || !ascending(0, l.Points, l.Quantity*l.Price-l.Discount) {
 			return false
 		}
@@ -73,19 +64,6 @@ func portion(amount, part, whole int64) int64 {
 	return int64(quotient)
 }
 
-// taken returns the units that a line still has.
-func (o *order) taken(l line) units {
-	switch held := o.status == "held"; {
-	case held && !l.Unlimited:
-		return units{Held: l.Quantity}
-	case held, o.confirmedAt == 0:
-		return units{}
-	case l.Unlimited:
-		return units{Unlimited: l.Quantity - l.Restocked}
-	}
-	return units{Sold: l.Quantity - l.Restocked}
-}
-
 func (a *auditor) postOrders() error {
 	var o order
 	return a.scan("orders", orderColumns, func(row db.Row) {
@@ -93,14 +71,12 @@ func (a *auditor) postOrders() error {
 			a.orderFault(&o, "order.lines", "has a line that is unreadable, or whose quantities or shares are out of range")
 			return
 		}
-		a.checkTotals(&o)
+		a.checkAmounts(&o)
 		a.checkStatus(&o)
 		a.postReturns(&o)
-		for _, l := range o.lines {
-			if l.SKU != "" {
-				a.postTaken(l.SKU, o.id, o.taken(l))
-			}
-		}
+		a.checkCoupon(&o)
+		a.postShipped(&o)
+		a.postGoods(&o)
 		if o.status == "held" {
 			a.derived(account{book: heldPoints, name: o.member}, o.points)
 		}
@@ -119,7 +95,7 @@ func (a *auditor) compare(o *order, field string, stored, derived int64) {
 	}
 }
 
-func (a *auditor) checkTotals(o *order) {
+func (a *auditor) checkAmounts(o *order) {
 	var subtotal, discount, points int64
 	for _, l := range o.lines {
 		subtotal, discount, points = subtotal+l.Quantity*l.Price, discount+l.Discount, points+l.Points
@@ -135,6 +111,21 @@ func (a *auditor) checkTotals(o *order) {
 	a.compare(o, "subtotal", o.subtotal, subtotal)
 	a.compare(o, "discount", o.discount, discount)
 	a.compare(o, "points", o.points, points)
+}
+
+// checkCoupon makes sure that a live order has given up its claim exactly if all that the coupon discounted is
+// refunded. Schema 1 kept the claim until the whole order was.
+func (a *auditor) checkCoupon(o *order) {
+	if o.coupon == "" || o.status != "held" && o.status != "confirmed" {
+		return
+	}
+	undone := o.discount > 0 && !slices.ContainsFunc(o.lines, func(l line) bool { return l.Discount > 0 && l.Refunded < l.Quantity })
+	switch {
+	case o.claim == 0 && !undone:
+		a.orderFault(o, "order.coupon", "still has its discount from coupon %q, and uses no claim", o.coupon)
+	case o.claim != 0 && undone && !o.fromSchema1:
+		a.orderFault(o, "order.coupon", "still uses its claim of coupon %q, though all that it discounted is refunded", o.coupon)
+	}
 }
 
 func (a *auditor) checkStatus(o *order) {

@@ -10,11 +10,8 @@ type pointEntry struct {
 }
 
 var (
-	pointHistory = newHistory("point_history", ofWallet, "balance")
-	balances     = &book{
-		kind: "wallet.balance", of: ofWallet, counter: "balance", belowZero: "the member has overspent",
-		text: "member {name} has a balance of {stored}, and the ledger adds up to {derived}",
-	}
+	pointHistory  = newHistory("point_history", ofWallet, "balance")
+	balances      = counterBook("wallet.balance", ofWallet, "balance", "has a balance of {stored}, and the ledger adds up to {derived}")
 	heldPoints    = counterBook("wallet.held", ofWallet, "held", "has {stored} points held, and their held orders come to {derived}")
 	pointsOfOrder = &book{kind: "ledger.order", of: ofWallet, text: "{order} has {derived} points of member {name}, and the ledger says {stored}"}
 )
@@ -29,7 +26,7 @@ func (a *auditor) postWallets() error {
 }
 
 func (a *auditor) postPointEntries() error {
-	return postHistory(a, pointHistory, func(member string, e *pointEntry) (change, after int64) {
+	return postHistory(a, pointHistory, func(member string, _ int64, e *pointEntry) (change, after int64) {
 		if e.Cause == "repair" {
 			return e.Delta, e.After
 		}

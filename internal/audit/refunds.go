@@ -10,6 +10,7 @@ type refundLine struct {
 	Line     int64 `json:"line"`
 	Quantity int64 `json:"quantity"`
 	Restock  bool  `json:"restock"`
+	Shipped  bool  `json:"shipped"`
 	Points   int64 `json:"points"`
 	Amount   int64 `json:"amount"`
 }
@@ -21,6 +22,7 @@ func newRefundBook(kind, what string) *book {
 var (
 	refundedUnits  = newRefundBook("quantity", "units refunded")
 	restockedUnits = newRefundBook("restock", "units restocked")
+	returnedUnits  = newRefundBook("shipped", "shipped units refunded")
 	refundedPoints = newRefundBook("points", "points due back")
 	refundedAmount = newRefundBook("amount", "due back in money")
 )
@@ -34,17 +36,18 @@ func (a *auditor) postReturns(o *order) {
 		}
 		points := portion(l.Points, l.Refunded, l.Quantity)
 		amount := portion(l.Quantity*l.Price-l.Discount-l.Points, l.Refunded, l.Quantity)
-		postReturn(a.stored, o.id, o.member, refundLine{Line: int64(i + 1), Quantity: l.Refunded, Points: points, Amount: amount}, l.Restocked)
+		postReturn(a.stored, o.id, o.member, refundLine{Line: int64(i + 1), Quantity: l.Refunded, Points: points, Amount: amount}, l.Restocked, l.Returned)
 		allPoints, allAmount = allPoints+points, allAmount+amount
 	}
 	a.compare(o, "refunded_points", o.refundedPoints, allPoints)
 	a.compare(o, "refunded_amount", o.refundedAmount, allAmount)
 }
 
-func postReturn(side func(account, int64), order int64, member string, l refundLine, restocked int64) {
+func postReturn(side func(account, int64), order int64, member string, l refundLine, restocked, returned int64) {
 	in := func(b *book) account { return account{book: b, member: member, order: order, n: l.Line} }
 	side(in(refundedUnits), l.Quantity)
 	side(in(restockedUnits), restocked)
+	side(in(returnedUnits), returned)
 	side(in(refundedPoints), l.Points)
 	side(in(refundedAmount), l.Amount)
 }
@@ -59,11 +62,14 @@ func (a *auditor) postRefunds() error {
 		}
 		var points, amount int64
 		for _, l := range lines {
-			var restocked int64
+			var restocked, returned int64
 			if l.Restock {
 				restocked = l.Quantity
 			}
-			postReturn(a.derived, row.Int(1), row.Text(2), l, restocked)
+			if l.Shipped {
+				returned = l.Quantity
+			}
+			postReturn(a.derived, row.Int(1), row.Text(2), l, restocked, returned)
 			points, amount = points+l.Points, amount+l.Amount
 		}
 		if points != row.Int(3) || amount != row.Int(4) {

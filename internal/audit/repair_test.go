@@ -240,7 +240,7 @@ func TestRepairCommandExitsByWhatIsLeft(t *testing.T) {
 	run(0, `Would repair: sku.available: SKU "mug" has 100 available, and its movements add up to -10`, "--dry-run")
 	exec(t, database, "update orders set subtotal = subtotal + 1 where reference = 'held'")
 	run(1, "Cannot repair: order.subtotal", "--dry-run")
-	run(1, "Repaired SKU \"mug\": available was 100 and is now 0.\n  OVERSOLD by 10:", "--reason", "ticket 7")
+	run(1, "Repaired SKU \"mug\": available was 100 and is now 0, short was 0 and is now 10.\n  OVERSOLD by 10:", "--reason", "ticket 7")
 	run(1, "Not repaired: order.subtotal", "--reason", "ticket 7")
 	exec(t, database, "update orders set subtotal = subtotal - 1 where reference = 'held'")
 	run(0, "Repairs: 0. Clean", "--reason", "ticket 7")

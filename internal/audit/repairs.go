@@ -10,12 +10,17 @@ import (
 type Correction struct {
 	// Subject is the kind of row, such as sku. A wallet has a Member and no Name.
 	Subject, Name, Member string
-	// Deltas is what to add to each counter, by its column.
-	Deltas map[string]int64
+	// Deltas is what to add to each counter. A SKU's available is net of its short, and so may belong below 0.
+	Deltas map[Counter]int64
 	Jumps  []Jump
+	// Counted is the sum of the jumps that a count has followed, and so has already made up for.
+	Counted int64
 	// CountingFrom is that of the limit which a purchase count is under.
 	CountingFrom int64
 }
+
+// Counter is a column, or with a location a field in one of a SKU's lists.
+type Counter struct{ Name, Location string }
 
 // Jump is an unrecorded change that came after a segment of history, or before the first if that is 0.
 type Jump struct {
@@ -24,14 +29,14 @@ type Jump struct {
 }
 
 func newCorrection(s subject) Correction {
-	c := Correction{Subject: s.word, Name: s.name, Member: s.member, Deltas: map[string]int64{}}
+	c := Correction{Subject: s.word, Name: s.name, Member: s.member, Deltas: map[Counter]int64{}}
 	if s.subjectKind == ofWallet {
 		c.Name, c.Member = "", s.name
 	}
 	return c
 }
 
-// postRepairs records the jumps that repairs have accounted for, and what they have written off. A
+// postRepairs records the jumps that repairs have accounted for, and the points that they have written off. A
 // repair's entry in the history counts for nothing: it only undoes a change that the books never had.
 func (a *auditor) postRepairs() error {
 	return a.scan("repairs", "id, created_at, subject, name, member_id, jumps, excess", func(row db.Row) {
@@ -40,17 +45,17 @@ func (a *auditor) postRepairs() error {
 		if json.Unmarshal(row.Bytes(5), &jumps) != nil {
 			a.fault(subject{}, "repair.record", "the record of the repair at %s is unreadable", timeOf(row.Int(1)<<idTimeShift))
 		}
-		post := func(h history, counter *book, owner string) {
-			a.derived(account{book: counter, name: owner}, row.Int(6))
+		post := func(h history, owner string) {
 			for _, jump := range jumps {
 				a.derived(account{book: h.jumps, name: owner, n: jump.Segment}, jump.By)
 			}
 		}
 		switch row.Text(2) {
 		case ofSKU.word:
-			post(stockHistory, stockOfSKU[0], row.Text(3))
+			post(stockHistory, row.Text(3))
 		case ofWallet.word:
-			post(pointHistory, balances, row.Text(4))
+			post(pointHistory, row.Text(4))
+			a.derived(account{book: balances, name: row.Text(4)}, row.Int(6))
 		}
 	})
 }

@@ -61,7 +61,10 @@ func (s *Service) correct(ctx context.Context, report audit.Report, opts RepairO
 	for _, c := range report.Corrections {
 		command := &shop.RepairCounters{
 			Repair: shop.Repair{Number: number, Subject: shop.Subject(c.Subject), Name: c.Name, Member: c.Member, Reason: opts.Reason},
-			Deltas: c.Deltas, CountingFrom: shop.ID(c.CountingFrom),
+			Deltas: map[shop.Counter]int64{}, Counted: c.Counted, CountingFrom: shop.ID(c.CountingFrom),
+		}
+		for counter, delta := range c.Deltas {
+			command.Deltas[shop.Counter(counter)] = delta
 		}
 		for _, jump := range c.Jumps {
 			command.Jumps = append(command.Jumps, shop.Jump{Segment: shop.ID(jump.Segment), By: jump.By})

@@ -28,15 +28,8 @@ const (
 // counters finds a row's counters by the names of their columns.
 type counters[R any] map[string]func(*R) *int64
 
-// These are all the counters that can be repaired. A new one needs a line here, and a book in the audit.
+// These, and those in repairstock.go, are all the counters that can be repaired. A new one needs a line here, and a book in the audit.
 var (
-	skuCounters = counters[SKU]{
-		"available":      func(s *SKU) *int64 { return &s.Available },
-		"held":           func(s *SKU) *int64 { return &s.Held },
-		"sold":           func(s *SKU) *int64 { return &s.Sold },
-		"sold_unlimited": func(s *SKU) *int64 { return &s.SoldUnlimited },
-		"reserved":       func(s *SKU) *int64 { return &s.Reserved },
-	}
 	walletCounters = counters[Wallet]{
 		"balance": func(w *Wallet) *int64 { return &w.Balance },
 		"held":    func(w *Wallet) *int64 { return &w.Held },
@@ -68,11 +61,15 @@ type Repair struct {
 // SaveTo implements Row.
 func (r *Repair) SaveTo(to Writer) { to.AddRepair(r) }
 
+// Counter is a column, or with a location a field in one of a SKU's lists.
+type Counter struct{ Name, Location string }
+
 // RepairedCounter is a counter before and after a repair.
 type RepairedCounter struct {
-	Name   string `json:"name"`
-	Before int64  `json:"before"`
-	After  int64  `json:"after"`
+	Name     string `json:"name"`
+	Location string `json:"location,omitzero"`
+	Before   int64  `json:"before"`
+	After    int64  `json:"after"`
 }
 
 // Jump is a change that a history does not record: what follows the segment starts from another count
@@ -87,7 +84,9 @@ type Jump struct {
 type RepairCounters struct {
 	// Repair has the next number as the audit saw it. If that is taken, the differences may be out of date.
 	Repair
-	Deltas map[string]int64
+	Deltas map[Counter]int64
+	// Counted is the part of a SKU's damage that a count has made up for since.
+	Counted int64
 	// CountingFrom is that of the limit which a purchase count was audited under.
 	CountingFrom ID
 }
@@ -133,7 +132,7 @@ func (r *RepairCounters) Decide(v View, env Env) (*Changes, *Refusal) {
 	record := r.Repair
 	record.CreatedAt = env.Now
 	changes := &Changes{Rows: []Row{&record}, Result: &record}
-	if !(repairing{changes, &record, r.Deltas}).row(v, r.CountingFrom) {
+	if !(repairing{changes, &record, r.Deltas}).row(v, r) {
 		return nil, NotFound(string(r.Subject), r.Name+r.Member)
 	}
 	return changes, nil
@@ -143,15 +142,15 @@ func (r *RepairCounters) Decide(v View, env Env) (*Changes, *Refusal) {
 type repairing struct {
 	*Changes
 	record *Repair
-	deltas map[string]int64
+	deltas map[Counter]int64
 }
 
 // row reports whether the row, or the parent that it belongs to, exists.
-func (r repairing) row(v View, countingFrom ID) bool {
+func (r repairing) row(v View, command *RepairCounters) bool {
 	name, member := r.record.Name, r.record.Member
 	switch subject := r.record.Subject; {
 	case subject == OfSKU && v.SKU(name) != nil:
-		r.sku(v.SKU(name))
+		r.sku(v, command.Counted)
 	case subject == OfWallet && v.Wallet(member) != nil:
 		r.wallet(edit(r.Changes, member, v.Wallet(member)))
 	case subject == OfCoupon && v.Coupon(name) != nil:
@@ -165,9 +164,9 @@ func (r repairing) row(v View, countingFrom ID) bool {
 	case subject == OfProduct && v.Product(name) != nil:
 		productCounters.correct(r, edit(r.Changes, name, v.Product(name)))
 	case subject == OfSKUPurchases && v.SKU(name) != nil:
-		return r.purchases(v, v.SKU(name).limitFor(member), countingFrom)
+		return r.purchases(v, v.SKU(name).limitFor(member), command.CountingFrom)
 	case subject == OfProductPurchases && v.Product(name) != nil:
-		return r.purchases(v, v.Product(name).limitFor(member), countingFrom)
+		return r.purchases(v, v.Product(name).limitFor(member), command.CountingFrom)
 	default:
 		return false
 	}
@@ -177,30 +176,20 @@ func (r repairing) row(v View, countingFrom ID) bool {
 // correct changes the row and records that. A counter stops at 0, and the result is how far below it belongs.
 func (c counters[R]) correct(r repairing, row *R) (below int64) {
 	for _, name := range slices.Sorted(maps.Keys(c)) {
-		if delta := r.deltas[name]; delta != 0 {
+		if delta := r.deltas[Counter{Name: name}]; delta != 0 {
 			counter := c[name](row)
 			right := *counter + delta
-			r.record.Counters = append(r.record.Counters, RepairedCounter{name, *counter, max(0, right)})
+			r.note(Counter{Name: name}, *counter, max(0, right))
 			*counter, below = max(0, right), below+max(0, -right)
 		}
 	}
 	return below
 }
 
-func (r repairing) sku(stored *SKU) {
-	right, change := *stored, SKU{}
-	r.record.Excess = skuCounters.correct(r, &right)
-	for _, counter := range skuCounters {
-		*counter(&change) = *counter(&right) - *counter(stored)
+func (r repairing) note(c Counter, before, after int64) {
+	if before != after {
+		r.record.Counters = append(r.record.Counters, RepairedCounter{c.Name, c.Location, before, after})
 	}
-	sku := edit(r.Changes, stored.ID, stored)
-	for _, counter := range skuCounters {
-		*counter(sku) = *counter(&right)
-	}
-	sku.HasMoved = true
-	m := &Movement{SKU: sku.ID, Cause: wire.ByRepair, Stock: change.Stock, After: sku.Available, Reason: r.reason("oversold")}
-	r.Rows = append(r.Rows, m)
-	r.announce(sku, m)
 }
 
 func (r repairing) wallet(wallet *Wallet) {
@@ -226,7 +215,7 @@ func (r repairing) coupon(coupon *Coupon) {
 	couponCounters.correct(r, coupon)
 	if coupon.Quantity != NoQuantityLimit && coupon.Claimed > coupon.Quantity {
 		r.record.Excess = coupon.Claimed - coupon.Quantity
-		r.record.Counters = append(r.record.Counters, RepairedCounter{"quantity", coupon.Quantity, coupon.Claimed})
+		r.note(Counter{Name: "quantity"}, coupon.Quantity, coupon.Claimed)
 		coupon.Quantity = coupon.Claimed
 		coupon.Revision++
 	}

@@ -46,7 +46,7 @@ func RepairLikes(ctx context.Context, database *db.DB, command *shop.RepairCount
 				record = nil
 				return err
 			}
-			after := max(0, before+command.Deltas["likes"])
+			after := max(0, before+command.Deltas[shop.Counter{Name: "likes"}])
 			record.Counters = []shop.RepairedCounter{{Name: "likes", Before: before, After: after}}
 			counts.put(&likeCount{record.Name, after})
 			w := &writes{}
