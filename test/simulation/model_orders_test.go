@@ -76,6 +76,7 @@ func (m *model) discount(o *order, by offer) faults {
 	for i, part := range apportion(off, weights) {
 		o.lines[i].discount = part
 	}
+	f.when(f == nil && off == 0, wire.CouponNotApplicable)
 	return f
 }
 
@@ -138,10 +139,12 @@ func (m *model) standing(o *order) faults {
 	return faults{wire.OrderConfirmed}
 }
 
-func (m *model) confirm(o *order, reacquire bool) faults {
+func (m *model) confirm(o *order, reacquire bool, payment string) faults {
 	switch {
 	case o.status == wire.Cancelled, m.late(o) && !reacquire:
 		return m.standing(o)
+	case o.paid && payment != "" && o.payment != "" && payment != o.payment:
+		return faults{wire.PaymentMismatch}
 	case o.paid:
 		return nil
 	case o.status == wire.Expired:
@@ -155,7 +158,7 @@ func (m *model) confirm(o *order, reacquire bool) faults {
 		}
 		m.take(o, c)
 	}
-	o.status, o.paid, o.deadline = wire.Confirmed, true, 0
+	o.status, o.paid, o.deadline, o.payment = wire.Confirmed, true, 0, payment
 	return nil
 }
 
@@ -169,7 +172,7 @@ func (m *model) extend(o *order, seconds int64) faults {
 
 func (m *model) end(o *order, cause wire.Cause) faults {
 	switch {
-	case m.late(o):
+	case m.late(o) && cause != wire.ByCancel:
 		m.close(o, wire.Expired)
 	case cause == wire.ByExpiry, o.status == wire.Cancelled:
 	case cause == wire.ByRelease && o.paid:
@@ -199,12 +202,19 @@ func (m *model) refund(o *order, returns []wire.RefundLineRequest) faults {
 	if o.lines = lines; sum(lines, func(l line) int64 { return l.quantity - l.refunded }) == 0 {
 		m.close(o, wire.Refunded)
 	}
+	if !slices.ContainsFunc(lines, func(l line) bool { return l.discount > 0 && l.refunded < l.quantity }) {
+		m.freeClaim(o)
+	}
 	return nil
 }
 
-// close ends an order, which frees its claim, or undoes the one that it made.
 func (m *model) close(o *order, status wire.OrderStatus) {
 	o.status = status
+	m.freeClaim(o)
+}
+
+// freeClaim frees the claim that an order uses, or undoes the one that it made.
+func (m *model) freeClaim(o *order) {
 	m.claims = slices.DeleteFunc(m.claims, func(c *claim) bool { return c.usedBy == o && c.madeByOrder })
 	for _, c := range m.claims {
 		if c.usedBy == o {

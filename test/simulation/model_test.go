@@ -51,12 +51,12 @@ type claim struct {
 }
 
 type order struct {
-	id, placed, deadline int64
-	member, code         string
-	status               wire.OrderStatus
-	paid                 bool
-	claim                *claim
-	lines                []line
+	id, placed, deadline  int64
+	member, code, payment string
+	status                wire.OrderStatus
+	paid                  bool
+	claim                 *claim
+	lines                 []line
 }
 
 type line struct {

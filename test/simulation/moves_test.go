@@ -246,7 +246,8 @@ func (d *dice) changeOrder() move {
 	switch kind := among(d, "confirm", "confirm", "extend", "release", "cancel", "expiry", "expiry", "refund", "refund", "refund"); kind {
 	case "confirm":
 		again := d.oneIn(2) || o.status == wire.Expired && d.oneIn(2)
-		return move{must(shop.NewConfirmOrder(id, wire.ConfirmRequest{Reacquire: again})), func() faults { return d.confirm(o, again) }}
+		r := wire.ConfirmRequest{Reacquire: again, PaymentReference: among(d, "", "card", "card", "cash")}
+		return move{must(shop.NewConfirmOrder(id, r)), func() faults { return d.confirm(o, again, r.PaymentReference) }}
 	case "extend":
 		seconds := d.upTo(1, 4)
 		return move{must(shop.NewExtendHold(id, wire.ExtendRequest{HoldSeconds: seconds})), func() faults { return d.extend(o, seconds) }}

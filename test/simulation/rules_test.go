@@ -213,6 +213,13 @@ func TestRulesAgreeWithTheModel(t *testing.T) {
 	for _, event := range wire.EventTypes {
 		unseen[string(event)] = true
 	}
+	// The model has no locations, counts or shipments yet.
+	for _, name := range []string{
+		"unknown_location", "unshipped_required", "order_shipped", "shipment_exceeds_order",
+		"order.shipped", "stock.short", "stock.transferred", "location.updated",
+	} {
+		unseen[name] = false
+	}
 	rapid.Check(t, func(t *rapid.T) {
 		s := newSimulation(t, 0)
 		for range s.even(300) {
