@@ -55,7 +55,11 @@ type Moved struct {
 // before the deltas. The command is then to be decided again, and Check called.
 func Move(batch db.Batch, set *Set) (*Moved, error) {
 	m := &Moved{writes: writes{set: set}}
-	for e := range partsOf[part](set) {
+	for e, p := range partsOf[part](set) {
+		// A list makes a part for its table too, though no row of it is looked at.
+		if table, isTable := p.(interface{ isEmpty() bool }); isTable && table.isEmpty() {
+			continue
+		}
 		if mover := movers[e]; mover != nil {
 			mover.move(m)
 		} else if !slices.Contains(besideDeltas, e) {

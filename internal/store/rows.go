@@ -97,6 +97,7 @@ func (s slot[R]) isLoaded() bool { return s.state == loaded }
 func (s slot[R]) wasFound() bool { return s.stored != nil }
 func (s slot[R]) isAbsent() bool { return s.state == loaded && s.stored == nil }
 
+func (r *rows[K, R]) isEmpty() bool   { return len(r.slots) == 0 }
 func (r *rows[K, R]) isChanged() bool { return len(r.changed) > 0 }
 
 func (r *rows[K, R]) rewind() {
