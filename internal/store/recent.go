@@ -76,8 +76,11 @@ func (t *Table[K, R]) rememberedIn(r *Recent) slotsByKey[K, R] {
 
 func (l *rows[K, R]) remember(r *Recent) (enough bool) {
 	t := l.table
-	if t.overlap < rememberRows {
-		return t.overlap == ignoreChanges || !l.isChanged()
+	switch t.overlap {
+	case waitForChanges:
+		return !l.isChanged()
+	case ignoreChanges:
+		return true
 	}
 	remembered := t.rememberedIn(r)
 	if remembered == nil || t.overlap == rememberNewRows {

@@ -16,7 +16,7 @@ func TestMain(m *testing.M) { daemon.Main(m) }
 
 // Instances of two releases may share a database, and would deadlock if their orders differed.
 func TestReleasedTablesKeepTheirLockOrder(t *testing.T) {
-	released := []string{"sagas", "orders", "wallets", "coupons", "skus", "products", "claims", "claim_counts", "purchase_counts"}
+	released := []string{"sagas", "orders", "wallets", "coupons", "skus", "products", "locations", "claims", "claim_counts", "purchase_counts"}
 	var names []string
 	for _, e := range registry {
 		if slices.Contains(released, e.name) {
@@ -101,6 +101,10 @@ func roundTrip[K comparable, R any](t *testing.T, database *db.DB, table *Table[
 		head = historyHead{lastSegment: 8, segments: 3}
 	}
 
+	read := db.Statement{Template: &db.Template{Verb: db.Select, Table: table.name, Fields: table.read.Fields}}
+	if table.key.vectors != nil { // a table that is never loaded needs none
+		read = db.Statement{Template: table.read, Values: table.key.vectors([]K{key})}
+	}
 	store := func(write func(*writes)) (row *R) {
 		w := &writes{}
 		write(w)
@@ -108,7 +112,7 @@ func roundTrip[K comparable, R any](t *testing.T, database *db.DB, table *Table[
 		must(t, err)
 		must(t, database.Batch(t.Context(), db.BatchOptions{LockWait: db.LockWait}, func(batch db.Batch) error { return batch.Commit(statements...) }))
 		must(t, database.Batch(t.Context(), db.BatchOptions{LockWait: db.LockWait}, func(batch db.Batch) error {
-			return batch.Send(db.Statement{Template: table.read, Values: table.key.vectors([]K{key}), Each: func(from db.Row) (err error) {
+			return batch.Send(db.Statement{Template: read.Template, Values: read.Values, Each: func(from db.Row) (err error) {
 				var gotHead historyHead
 				if row, gotHead, err = table.decode(from); gotHead != head {
 					t.Errorf("the history's head is %v, want %v", gotHead, head)
@@ -174,8 +178,8 @@ func fillFields(t *testing.T, v reflect.Value, serial *int64) {
 	case reflect.Struct:
 		for i := range v.NumField() {
 			// A history entry's owner is stored beside it.
-			if field := v.Type().Field(i); field.IsExported() && field.Tag.Get("json") != "-" {
-				fillFields(t, v.Field(i), serial)
+			if field := v.Field(i); v.Type().Field(i).Tag.Get("json") != "-" {
+				fillFields(t, reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem(), serial) // also if it is unexported
 			}
 		}
 	default:
