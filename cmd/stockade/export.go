@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/stockade/stockade/internal/db"
@@ -14,10 +15,10 @@ import (
 
 type exportCommand struct {
 	databaseFlag
-	What  string `arg:"" enum:"catalog,orders,refunds,points" help:"catalog, orders, refunds or points."`
+	What  string `arg:"" enum:"catalog,stock,locations,orders,shipments,refunds,points" help:"catalog, stock, locations, orders, shipments, refunds or points."`
 	From  string `placeholder:"TIME" help:"Only what was created from then on: a time with its offset, or a date, which is midnight in UTC."`
 	To    string `placeholder:"TIME" help:"Only what was created before then."`
-	Lines bool   `help:"A row for each line of an order or a refund."`
+	Lines bool   `help:"A row for each line of an order, a shipment or a refund."`
 	BOM   bool   `help:"Begin with a byte order mark, which Excel needs to read UTF-8."`
 }
 
@@ -30,10 +31,10 @@ func (c *exportCommand) Run(ctx context.Context) (err error) {
 		return err
 	}
 	switch {
-	case c.What == "catalog" && c.From+c.To != "":
-		return errors.New("the catalog is exported as it stands now, so it takes no --from or --to")
-	case c.Lines && c.What != "orders" && c.What != "refunds":
-		return errors.New("--lines is for orders and refunds")
+	case slices.Contains([]string{"catalog", "stock", "locations"}, c.What) && c.From+c.To != "":
+		return fmt.Errorf("export %s shows what stands now, so it takes no --from or --to", c.What)
+	case c.Lines && !slices.Contains([]string{"orders", "shipments", "refunds"}, c.What):
+		return errors.New("--lines is for orders, shipments and refunds")
 	case opts.To != 0 && opts.To <= opts.From:
 		return errors.New("--to must be after --from, and is not itself included")
 	}

@@ -31,6 +31,7 @@ type importCommand struct {
 	Column      map[string]string `placeholder:"FIELD=HEADER" help:"The file's own name for a column, such as sku=Artikelnummer. Repeat it for each. With no header, as in status=, the file has no such column."`
 
 	Catalog importCatalogCommand `cmd:"" help:"Import a plain sheet, or an export of Shopify, WooCommerce or Stockade."`
+	Counts  importCountsCommand  `cmd:"" help:"Apply a warehouse's counts of what was on the shelves at some time."`
 	Points  importPointsCommand  `cmd:"" help:"Credit opening balances, once for each member."`
 }
 
@@ -38,11 +39,30 @@ type importCatalogCommand struct {
 	File            string          `arg:"" help:"A CSV file, or - for standard input."`
 	Stock           sheet.StockMode `enum:",set,add,skip" default:"" placeholder:"set|add|skip" help:"What to do where the file's stock differs from a live count. Without it, the import stops."`
 	SplitSharedSKUs bool            `name:"split-shared-skus" help:"Where several variants have one SKU, import each under a SKU of its own."`
+	KeepLocations   bool            `help:"Keep the locations of a Shopify inventory file apart, and create the locations that a file names and the shop lacks."`
 	Label           string          `help:"A name for what --stock add adds, such as a delivery's number. A SKU gets it once. Without it, a second file with the same counts is refused."`
 }
 
 func (c *importCatalogCommand) Run(ctx context.Context, flags *importCommand) error {
-	return flags.run(ctx, c.File, sheet.Options{Stock: c.Stock, Label: c.Label, SplitSharedSKUs: c.SplitSharedSKUs}, sheet.ImportCatalog)
+	return flags.run(ctx, c.File, sheet.Options{Stock: c.Stock, Label: c.Label, SplitSharedSKUs: c.SplitSharedSKUs, KeepLocations: c.KeepLocations}, flags.withShop, sheet.ImportCatalog)
+}
+
+type importCountsCommand struct {
+	File     string `arg:"" help:"A CSV file with the columns sku and on_hand, and perhaps location, unshipped and as_of, or - for standard input."`
+	AsOf     string `placeholder:"TIME" help:"When the shelves were counted, with its offset, such as 2030-01-31T06:00:00+09:00. Required for rows without a time of their own."`
+	Location string `placeholder:"ID" help:"Where the rows that name no location were counted."`
+}
+
+func (c *importCountsCommand) Run(ctx context.Context, flags *importCommand) (err error) {
+	opts := sheet.Options{Location: c.Location}
+	if c.AsOf != "" {
+		if opts.AsOf, err = sheet.ParseTime(c.AsOf); err != nil {
+			return fmt.Errorf("--as-of %q %w", c.AsOf, err)
+		}
+	}
+	return flags.run(ctx, c.File, opts, func(ctx context.Context, do func(*db.DB) error) error {
+		return flags.with(ctx, db.Options{MustExist: true}, do) // a new shop would have nothing to count
+	}, sheet.ImportCounts)
 }
 
 type importPointsCommand struct {
@@ -51,12 +71,12 @@ type importPointsCommand struct {
 }
 
 func (c *importPointsCommand) Run(ctx context.Context, flags *importCommand) error {
-	return flags.run(ctx, c.File, sheet.Options{Total: c.Total}, sheet.ImportPoints)
+	return flags.run(ctx, c.File, sheet.Options{Total: c.Total}, flags.withShop, sheet.ImportPoints)
 }
 
 type importer func(context.Context, *ops.Service, io.Reader, sheet.Options) (*sheet.Report, error)
 
-func (c *importCommand) run(ctx context.Context, path string, opts sheet.Options, do importer) error {
+func (c *importCommand) run(ctx context.Context, path string, opts sheet.Options, open func(context.Context, func(*db.DB) error) error, do importer) error {
 	var err error
 	if opts.Currency, err = money.Parse(c.Currency); err != nil {
 		return err
@@ -72,23 +92,30 @@ func (c *importCommand) run(ctx context.Context, path string, opts sheet.Options
 	opts.DryRun, opts.SkipBadRows, opts.Encoding, opts.Columns, opts.Progress = c.DryRun, c.SkipBadRows, c.Encoding, c.Column, progressBar()
 	opts.DecimalMark = map[string]money.DecimalMark{"point": money.Point, "comma": money.Comma}[c.Decimal]
 
-	return c.withShop(ctx, func(database *db.DB) error {
-		e, err := engine.Start(database, engine.Options{NoExpiry: true})
-		if err != nil {
+	return open(ctx, func(database *db.DB) error {
+		return withService(database, func(service *ops.Service) error {
+			report, err := do(ctx, service, file, opts)
+			if report == nil {
+				return err
+			}
+			fmt.Print(report.Summary(c.DryRun))
+			fmt.Fprint(os.Stderr, report.Faults())
+			if err == nil && (report.Stopped || len(report.Failures) > 0) {
+				return errFound
+			}
 			return err
-		}
-		defer e.Close()
-		report, err := do(ctx, ops.New(database, e), file, opts)
-		if report == nil {
-			return err
-		}
-		fmt.Print(report.Summary(c.DryRun))
-		fmt.Fprint(os.Stderr, report.Faults())
-		if err == nil && (report.Stopped || len(report.Failures) > 0) {
-			return errFound
-		}
-		return err
+		})
 	})
+}
+
+// withService runs an engine for as long as do, which leaves the expiry of holds to the servers.
+func withService(database *db.DB, do func(*ops.Service) error) error {
+	e, err := engine.Start(database, engine.Options{NoExpiry: true})
+	if err != nil {
+		return err
+	}
+	defer e.Close()
+	return do(ops.New(database, e))
 }
 
 func openInput(path string) (*os.File, error) {

@@ -27,17 +27,18 @@ const (
 var errFound = errors.New("found a fault")
 
 type commands struct {
-	Serve   serveCommand   `cmd:"" help:"Run the API."`
-	Demo    demoCommand    `cmd:"" help:"Serve a throwaway sample shop with a flash sale running."`
-	Audit   auditCommand   `cmd:"" help:"Recompute every counter from the history. Exit 0: clean, 1: a discrepancy, 2: could not run."`
-	Repair  repairCommand  `cmd:"" help:"Set damaged counters to what the history says. Exit 0: clean, 1: something is left, 2: could not run."`
-	Race    raceCommand    `cmd:"" help:"Race the strategies against each other on scratch data."`
-	Import  importCommand  `cmd:"" help:"Read a catalog or opening balances from CSV."`
-	Export  exportCommand  `cmd:"" help:"Write the catalog, orders, refunds or point entries as CSV."`
-	Backup  backupCommand  `cmd:"" help:"Copy a SQLite database to a new file, also while orders flow."`
-	Migrate migrateCommand `cmd:"" help:"Bring the database's schema up to date, as serve would."`
-	Keys    keysCommand    `cmd:"" help:"Create, list and revoke API keys."`
-	Version versionCommand `cmd:"" help:"Print the version."`
+	Serve       serveCommand       `cmd:"" help:"Run the API."`
+	Demo        demoCommand        `cmd:"" help:"Serve a throwaway sample shop with a flash sale running."`
+	Audit       auditCommand       `cmd:"" help:"Recompute every counter from the history. Exit 0: clean, 1: a discrepancy, 2: could not run."`
+	Repair      repairCommand      `cmd:"" help:"Set damaged counters to what the history says. Exit 0: clean, 1: something is left, 2: could not run."`
+	Race        raceCommand        `cmd:"" help:"Race the strategies against each other on scratch data."`
+	Import      importCommand      `cmd:"" help:"Read a catalog, stock counts or opening balances from CSV."`
+	Export      exportCommand      `cmd:"" help:"Write the catalog, stock, locations, orders, shipments, refunds or point entries as CSV."`
+	MarkShipped markShippedCommand `cmd:"" help:"Book earlier orders as shipped, for a shop that starts to report shipments. Exit 1: some could not be."`
+	Backup      backupCommand      `cmd:"" help:"Copy a SQLite database to a new file, also while orders flow."`
+	Migrate     migrateCommand     `cmd:"" help:"Bring the database's schema up to date, as serve would."`
+	Keys        keysCommand        `cmd:"" help:"Create, list and revoke API keys."`
+	Version     versionCommand     `cmd:"" help:"Print the version."`
 
 	LogLevel  slog.Level `default:"info" placeholder:"LEVEL" help:"debug, info, warn or error."`
 	LogFormat string     `default:"text" enum:"text,json" help:"text or json."`

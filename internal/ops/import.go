@@ -36,8 +36,10 @@ type ImportRow struct {
 // Imported is what a row did, or would do.
 type Imported struct {
 	Created, Changed bool
-	// Revision is the SKU's afterwards, and Units how far its available stock moved.
-	Revision, Units int64
+	// Revision and Short are the SKU's afterwards, and Units is how far its free units moved.
+	Revision, Short, Units int64
+	// Count is the outcome, if the row was a count.
+	Count wire.CountStatus
 	// Repeated says that the row's key had been used, so it did nothing.
 	Repeated bool
 	// Err is a refusal if nothing changed. Any other error leaves the outcome unknown.
@@ -110,8 +112,12 @@ func imported(changes *shop.Changes) Imported {
 		result.Revision = sku.Revision
 	}
 	for movement := range shop.RowsOf[*shop.Movement](changes) {
-		result.Units += movement.Available
+		result.Units += movement.Available - movement.Short
 	}
+	for sku := range shop.RowsOf[*shop.SKU](changes) {
+		result.Short = sku.Short
+	}
+	result.Count, _ = shop.CountOutcome(changes)
 	return result
 }
 

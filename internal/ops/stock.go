@@ -125,14 +125,12 @@ func (s *Service) prepareCounts(ctx context.Context, asOf shop.Time, items []wir
 // Marked is what MarkShipped has done so far.
 type Marked struct {
 	Orders int
-	// Refused counts the orders whose units are not on hand, and Examples says why for the first few.
-	Refused  int
-	Examples []string
+	// Refusals names each order whose units are not on hand, and says why.
+	Refusals []string
 }
 
 // MarkShipped books every order that was confirmed before a time as shipped. It is safe to run again.
 func (s *Service) MarkShipped(ctx context.Context, actor string, before shop.Time, progress func(Marked)) (marked Marked, err error) {
-	const mostExamples = 20
 	for from := shop.ID(1); from != 0; progress(marked) {
 		var ids []shop.ID
 		if ids, from, err = s.UnmarkedOrders(ctx, from, before, stockChunk); err != nil {
@@ -149,9 +147,7 @@ func (s *Service) MarkShipped(ctx context.Context, actor string, before shop.Tim
 			case !refused || refusal.Code != wire.OutOfStock:
 				return marked, result.Err
 			default:
-				if marked.Refused++; len(marked.Examples) < mostExamples {
-					marked.Examples = append(marked.Examples, fmt.Sprint(shop.KindOrder.Format(ids[i]), ": ", refusal.Detail))
-				}
+				marked.Refusals = append(marked.Refusals, fmt.Sprint(shop.KindOrder.Format(ids[i]), ": ", refusal.Detail))
 			}
 		}
 	}

@@ -20,6 +20,8 @@ type baseline struct {
 	// Version makes a later export's baseline differ once the SKU has moved.
 	Version int64
 	Hashes  [len(terms)]uint32
+	// Shelves is the hash of stock_by_location.
+	Shelves uint32
 }
 
 // term is a cell that a baseline covers.
@@ -55,6 +57,13 @@ func oneLine[T ~string](text T) string {
 func integer(n int64) string     { return strconv.FormatInt(n, 10) }
 func instant(t time.Time) string { return t.UTC().Format(time.RFC3339Nano) }
 
+func blankIfZero(n int64) string {
+	if n == 0 {
+		return ""
+	}
+	return integer(n)
+}
+
 var terms = [...]term{
 	termOf(fieldName, func(f *wire.SKUFields) *wire.Optional[string] { return &f.Name }, oneLine),
 	termOf(fieldProduct, func(f *wire.SKUFields) *wire.Optional[string] { return &f.Product }, oneLine),
@@ -66,11 +75,15 @@ var terms = [...]term{
 	termOf(fieldSaleEndsAt, func(f *wire.SKUFields) *wire.Optional[time.Time] { return &f.SaleEndsAt }, instant),
 	termOf(fieldLimitPerMember, func(f *wire.SKUFields) *wire.Optional[int64] { return &f.LimitPerMember }, integer),
 	termOf(fieldLimitSince, func(f *wire.SKUFields) *wire.Optional[time.Time] { return &f.LimitSince }, instant),
+	termOf(fieldBackorderLimit, func(f *wire.SKUFields) *wire.Optional[int64] { return &f.BackorderLimit }, blankIfZero),
+	termOf(fieldComponents, func(f *wire.SKUFields) *wire.Optional[[]wire.Component] { return &f.Components }, componentsText),
 }
 
-func (t term) hash(fields *wire.SKUFields) uint32 {
+func (t term) hash(fields *wire.SKUFields) uint32 { return hashOf(t.text(fields)) }
+
+func hashOf(text string) uint32 {
 	hash := fnv.New32a()
-	hash.Write([]byte(t.text(fields)))
+	hash.Write([]byte(text))
 	return hash.Sum32()
 }
 
@@ -89,14 +102,18 @@ func fieldsOf(sku *shop.SKU) *wire.SKUFields {
 		Unlimited: wire.Set(r.Unlimited), Discountable: wire.Set(r.Discountable),
 		SaleStartsAt: fromPointer(r.SaleStartsAt), SaleEndsAt: fromPointer(r.SaleEndsAt),
 		LimitPerMember: fromPointer(r.LimitPerMember), LimitSince: fromPointer(r.LimitSince),
+		BackorderLimit: wire.Set(r.BackorderLimit), Components: wire.Set(r.Components),
 	}
 }
 
 // baselinePrefix keeps a spreadsheet from taking a baseline for a number or a formula.
 const baselinePrefix = "s"
 
-func baselineOf(version int64, fields *wire.SKUFields) string {
-	s := baseline{Version: version}
+// firstBaselineBytes is the size of a baseline from schema 1: a version and ten hashes. The later cells were blank.
+const firstBaselineBytes = 8 + 10*4
+
+func baselineOf(sku *shop.SKU) string {
+	s, fields := baseline{Version: sku.Version, Shelves: hashOf(shelvesText(shelvesOf(sku)))}, fieldsOf(sku)
 	for i, t := range terms {
 		s.Hashes[i] = t.hash(fields)
 	}
@@ -107,6 +124,11 @@ func baselineOf(version int64, fields *wire.SKUFields) string {
 func (r *row) baseline() (s baseline) {
 	if text := r.cell(fieldExported); text != "" {
 		raw, err := base64.RawURLEncoding.DecodeString(strings.TrimPrefix(text, baselinePrefix))
+		if len(raw) == firstBaselineBytes {
+			for len(raw) < binary.Size(s) {
+				raw = binary.BigEndian.AppendUint32(raw, hashOf(""))
+			}
+		}
 		if err == nil {
 			_, err = binary.Decode(raw, binary.BigEndian, &s)
 		}

@@ -26,6 +26,10 @@ type catalogRun struct {
 	steps    []skuStep
 	// renames is by product.
 	renames map[string]step
+	// components has the SKUs that the file's bundles name. planned has those that the checks have passed, and newLocations.
+	components   map[string]bool
+	planned      ops.Planned
+	newLocations []step
 }
 
 // ImportCatalog checks a whole file against the shop, and then applies it. The report is not nil
@@ -38,6 +42,9 @@ func ImportCatalog(ctx context.Context, service *ops.Service, file io.Reader, op
 	if err != nil {
 		return nil, err
 	}
+	if err := r.takeLocationColumns(); err != nil {
+		return nil, err
+	}
 	if err := checkCatalogHeader(r.table); err != nil {
 		return nil, err
 	}
@@ -47,6 +54,10 @@ func ImportCatalog(ctx context.Context, service *ops.Service, file io.Reader, op
 		return nil, err
 	}
 	c.items = eachSKUOnce(c.items, c.report)
+	if err := c.findLocations(ctx); err != nil {
+		return nil, err
+	}
+	c.putBundlesLast()
 	if opts.Stock == AddStock && opts.Label == "" {
 		c.delivery = deliveryOf(c.items)
 	}
@@ -63,16 +74,34 @@ func ImportCatalog(ctx context.Context, service *ops.Service, file io.Reader, op
 	return c.report, c.write(ctx)
 }
 
+// putBundlesLast lets a bundle be made of SKUs that are new in the same file.
+func (c *catalogRun) putBundlesLast() {
+	c.components = map[string]bool{}
+	var bundles []*item
+	for _, it := range c.items {
+		if it.fields.Components.Sent {
+			bundles = append(bundles, it)
+		}
+		for _, one := range it.fields.Components.Value {
+			c.components[one.SKU] = true
+		}
+	}
+	c.items = append(slices.DeleteFunc(c.items, func(it *item) bool { return it.fields.Components.Sent }), bundles...)
+}
+
 func checkCatalogHeader(t *table) error {
 	switch {
 	case t.opts.Currency.Code == "" && t.hasAny(fieldPrice, fieldRegularPrice, fieldSalePrice):
 		return errors.New("the file has prices, and the database has no currency yet. Name it once, such as --currency EUR")
 	case t.has(fieldPrice) && t.has(fieldPriceMinor):
 		return errors.New("the file has both price and price_minor: remove one")
+	case t.opts.KeepLocations && t.layout != shopifyInventory && !t.has(fieldShelves):
+		return errors.New("--keep-locations is for a Shopify inventory file, or a sheet with a stock_by_location column. For a warehouse's file, use import counts")
+	case t.locationFields != nil:
 	case t.layout == shopifyInventory && !t.hasAny(fieldStock, fieldLocation):
-		return errors.New("this Shopify inventory file has its counts under the names of locations. Name one with --column stock=HEADER, or export it with all states to add them up")
+		return errors.New("this Shopify inventory file has its counts under the names of locations. Pass --keep-locations, name one with --column stock=HEADER, or export it with all states to add them up")
 	case t.layout == shopifyInventory && !t.has(fieldStock):
-		return errors.New("this Shopify inventory file has no Available column, and On hand includes units that are already sold. Export it with all states")
+		return errors.New("this Shopify inventory file has no Available column, and On hand includes units that are already sold. Export it with all states, or use import counts")
 	case t.layout == shopifyProducts && !t.hasAny(fieldPrice, fieldStock, fieldStatus, fieldPublished, fieldTracker):
 		return errors.New("this Shopify file has no column of prices or stock. If its counts are under a location's name, name that with --column stock=HEADER, or export it with all states")
 	case len(t.columns) == 1:
@@ -97,6 +126,9 @@ func (c *Counts) count(s skuStep, result ops.Imported) {
 func (c *catalogRun) write(ctx context.Context) error {
 	report := c.report
 	report.Counts = Counts{Unchanged: report.Unchanged, Repeated: report.Repeated}
+	if err := c.apply(ctx, len(c.newLocations), func(i int) step { return c.newLocations[i] }, func(int, ops.Imported) {}); err != nil {
+		return err
+	}
 	err := c.apply(ctx, len(c.steps), func(i int) step { return c.steps[i].step }, func(i int, result ops.Imported) { report.count(c.steps[i], result) })
 	if err != nil {
 		return err

@@ -18,7 +18,7 @@ import (
 // ExportOptions says what an export has.
 type ExportOptions struct {
 	query.Period
-	// Lines gives a row for each line of an order or a refund, and not one for the whole.
+	// Lines gives a row for each line of an order, a shipment or a refund, and not one for the whole.
 	Lines bool
 }
 
@@ -26,7 +26,10 @@ type ExportOptions struct {
 type Export func(*exporter) error
 
 // Exports has each kind by its name.
-var Exports = map[string]Export{"catalog": exportCatalog, "orders": exportOrders, "refunds": exportRefunds, "points": exportPoints}
+var Exports = map[string]Export{
+	"catalog": exportCatalog, "stock": exportStock, "locations": exportLocations,
+	"orders": exportOrders, "shipments": exportShipments, "refunds": exportRefunds, "points": exportPoints,
+}
 
 // To streams the export from one snapshot, so its rows agree while orders flow and its memory is flat.
 func (export Export) To(ctx context.Context, out io.Writer, database *db.DB, opts ExportOptions) error {
@@ -118,11 +121,16 @@ func each[K comparable, R any](e *exporter, table *store.Table[K, R], do func(*R
 	}, table.Select+" "+clause, args...)
 }
 
-// eachCreated streams the rows whose ids are of the period, or up to slack after it, oldest first.
-func eachCreated[R any](e *exporter, table *store.Table[shop.ID, R], slack shop.Time, do func(*R) error) error {
+// created returns the clause for the rows whose ids are of the period, or up to slack after it, oldest first.
+func (e *exporter) created(slack shop.Time) (clause string, args []any) {
 	before := shop.ID(math.MaxInt64)
 	if e.To != 0 {
 		before = shop.FirstID(e.To + slack)
 	}
-	return each(e, table, do, "where id >= ? and id < ? order by id", int64(shop.FirstID(e.From)), int64(before))
+	return "where id >= ? and id < ? order by id", []any{int64(shop.FirstID(e.From)), int64(before)}
+}
+
+func eachCreated[R any](e *exporter, table *store.Table[shop.ID, R], slack shop.Time, do func(*R) error) error {
+	clause, args := e.created(slack)
+	return each(e, table, do, clause, args...)
 }

@@ -1,8 +1,14 @@
 package sheet
 
 import (
+	"fmt"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/shop"
 	"github.com/stockade/stockade/internal/store"
+	"github.com/stockade/stockade/wire"
 )
 
 // Points are worth a minor unit each, and are exported as whole points.
@@ -37,6 +43,7 @@ func exportOrderLines(e *exporter) error {
 		order *shop.Order
 		index int
 		*shop.Line
+		allocations []wire.Allocation
 	}
 	write := writer(e,
 		text("order", func(l line) string { return shop.KindOrder.Format(l.order.ID) }),
@@ -54,10 +61,13 @@ func exportOrderLines(e *exporter) error {
 		number("points", func(l line) int64 { return l.Points }),
 		amount(e, "amount_due", func(l line) int64 { return l.Quantity*l.UnitPrice - l.Discount - l.Points }),
 		number("refunded_quantity", func(l line) int64 { return l.Refunded }),
+		number("shipped_quantity", func(l line) int64 { return l.Shipped }),
+		text("allocations", func(l line) string { return allocationsText(l.allocations) }),
 	)
 	return eachCreated(e, store.Orders, 0, func(o *shop.Order) (err error) {
+		shown := o.Resource().Lines
 		for i := 0; i < len(o.Lines) && err == nil; i++ {
-			err = write(line{o, i, &o.Lines[i]})
+			err = write(line{o, i, &o.Lines[i], shown[i].Allocations})
 		}
 		return err
 	})
@@ -68,6 +78,7 @@ func exportRefunds(e *exporter) error {
 	type part struct {
 		refund *shop.Refund
 		shop.RefundLine
+		sku string
 	}
 	columns := []column[part]{
 		text("id", func(p part) string { return shop.KindRefund.Format(p.refund.ID) }),
@@ -80,22 +91,41 @@ func exportRefunds(e *exporter) error {
 		number("points", func(p part) int64 { return p.Points }),
 		amount(e, "amount", func(p part) int64 { return p.Amount }),
 	}
-	if e.Lines {
-		columns = append(columns,
-			number("line", func(p part) int64 { return p.Line }),
-			number("quantity", func(p part) int64 { return p.Quantity }),
-			flag("restock", func(p part) bool { return p.Restock }))
+	if !e.Lines {
+		write := writer(e, columns...)
+		return eachCreated(e, store.Refunds, 0, func(r *shop.Refund) error {
+			return write(part{refund: r, RefundLine: shop.RefundLine{Points: r.Points, Amount: r.Amount}})
+		})
 	}
-	write := writer(e, columns...)
-	return eachCreated(e, store.Refunds, 0, func(r *shop.Refund) (err error) {
-		if !e.Lines {
-			return write(part{r, shop.RefundLine{Points: r.Points, Amount: r.Amount}})
+	write := writer(e, append(columns,
+		number("line", func(p part) int64 { return p.Line }),
+		number("quantity", func(p part) int64 { return p.Quantity }),
+		flag("restock", func(p part) bool { return p.Restock }),
+		text("sku", func(p part) string { return p.sku }),
+		flag("shipped", func(p part) bool { return p.Shipped }),
+		text("location", func(p part) string { return p.Location }),
+	)...)
+	// A refund stores only its lines' numbers, so the order's lines are read beside it.
+	stored := store.Refunds.Columns
+	clause, args := e.created(0)
+	return e.q.Each(func(from db.Row) error {
+		r, err := stored.Decode(from)
+		if err != nil {
+			return err
 		}
+		var ordered []struct {
+			SKU string `json:"sku"`
+		}
+		err = json.Unmarshal(from.Bytes(len(stored)), &ordered)
 		for i := 0; i < len(r.Lines) && err == nil; i++ {
-			err = write(part{r, r.Lines[i]})
+			line := r.Lines[i]
+			if line.Line < 1 || line.Line > int64(len(ordered)) {
+				return fmt.Errorf("%s has a line that its order lacks: run stockade audit", shop.KindRefund.Format(r.ID))
+			}
+			err = write(part{r, line, ordered[line.Line-1].SKU})
 		}
 		return err
-	})
+	}, "select "+stored.Names()+", (select line_items from orders where orders.id = refunds.order_id) from refunds "+clause, args...)
 }
 
 func exportPoints(e *exporter) error {

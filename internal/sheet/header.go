@@ -86,12 +86,18 @@ func matchHeader(r record, layouts []*layout, meanings map[*layout]map[string]fi
 	for _, l := range layouts {
 		h := &header{Position: r.Position, layout: l, names: slices.Clone(r.cells), simple: simple, columns: map[field]int{}}
 		for i, name := range simple {
-			f, known := meanings[l][name]
-			if earlier, taken := h.columns[f]; taken {
-				h.clash = cmp.Or(h.clash, fmt.Errorf("%s: columns %d (%q) and %d (%q) both look like %s. Remove one, or choose with --column %[6]s=HEADER",
-					r.Position, earlier+1, r.cells[earlier], i+1, r.cells[i], f))
-			} else if known {
-				h.columns[f] = i
+			if f, known := meanings[l][name]; known {
+				h.assign(f, i)
+			}
+		}
+		for f, names := range l.lesserHeaders {
+			if _, mapped := opts.Columns[string(f)]; mapped || h.has(f) {
+				continue
+			}
+			for i, name := range simple {
+				if meanings[l][name] == "" && slices.ContainsFunc(names, func(lesser string) bool { return simplify(lesser) == name }) {
+					h.assign(f, i)
+				}
 			}
 		}
 		mapped := true
@@ -103,6 +109,15 @@ func matchHeader(r record, layouts []*layout, meanings map[*layout]map[string]fi
 		}
 	}
 	return best
+}
+
+func (h *header) assign(f field, column int) {
+	if earlier, taken := h.columns[f]; taken {
+		h.clash = cmp.Or(h.clash, fmt.Errorf("%s: columns %d (%q) and %d (%q) both look like %s. Remove one, or choose with --column %[6]s=HEADER",
+			h.Position, earlier+1, h.names[earlier], column+1, h.names[column], f))
+	} else {
+		h.columns[f] = column
+	}
 }
 
 func (h *header) has(f field) bool {

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/stockade/stockade/internal/shop"
 	"github.com/stockade/stockade/wire"
 )
 
@@ -21,8 +22,10 @@ type item struct {
 }
 
 type values struct {
-	fields      wire.SKUFields
-	stock       wire.Optional[int64]
+	fields wire.SKUFields
+	stock  wire.Optional[int64]
+	// shelves is the stock by location, if the file has it.
+	shelves     []shop.Shelf
 	productName string
 	// untracked makes a new SKU unlimited, and leaves an existing one as it is: a blank must not let it oversell.
 	untracked bool
@@ -33,18 +36,21 @@ type values struct {
 	// statusUnknown pauses a new SKU, and leaves an existing one as it is.
 	statusUnknown bool
 	// seen and exported are what Stockade's own export saw.
-	seen     wire.Optional[int64]
-	exported baseline
+	seen          wire.Optional[int64]
+	exported      baseline
+	shelvesEdited bool
 }
 
 // noCount is what files say where they have no count. It changes nothing, and is never 0.
 var noCount = []string{"parent", "not stocked", "n/a", "-"}
 
-func (r *row) stock() wire.Optional[int64] {
-	if slices.Contains(noCount, strings.ToLower(unescapeText(r.cell(fieldStock)))) {
+func (r *row) stock() wire.Optional[int64] { return r.units(fieldStock) }
+
+func (r *row) units(f field) wire.Optional[int64] {
+	if slices.Contains(noCount, strings.ToLower(unescapeText(r.cell(f)))) {
 		return wire.Optional[int64]{}
 	}
-	return r.whole(fieldStock)
+	return r.whole(f)
 }
 
 func (r *row) item(sku string, v values) *item {

@@ -30,6 +30,9 @@ const (
 	fieldSaleEndsAt     field = "sale_ends_at"
 	fieldLimitPerMember field = "limit_per_member"
 	fieldLimitSince     field = "limit_since"
+	fieldBackorderLimit field = "backorder_limit"
+	fieldComponents     field = "components"
+	fieldShelves        field = "stock_by_location"
 	fieldStockSeen      field = "stock_seen"
 	fieldExported       field = "exported_as"
 
@@ -51,6 +54,13 @@ const (
 	fieldSalePriceStart field = "sale_price_starts"
 	fieldSalePriceEnd   field = "sale_price_ends"
 
+	fieldOnHand      field = "on_hand"
+	fieldUnshipped   field = "unshipped"
+	fieldAsOf        field = "as_of"
+	fieldNewOnHand   field = "new_on_hand"
+	fieldCommitted   field = "committed"
+	fieldUnavailable field = "unavailable"
+
 	fieldMember field = "member"
 	fieldPoints field = "points"
 )
@@ -60,6 +70,8 @@ type layout struct {
 	name string
 	// headers lists the names that each field goes by.
 	headers map[field][]string
+	// lesserHeaders lists vaguer names, which count only in a file that has none of those.
+	lesserHeaders map[field][]string
 	// fits reports whether a file with this header has this layout.
 	fits func(*header) bool
 }

@@ -1,6 +1,10 @@
 package sheet
 
-import "github.com/stockade/stockade/internal/money"
+import (
+	"time"
+
+	"github.com/stockade/stockade/internal/money"
+)
 
 // StockMode says what to do where a file's stock differs from a live count.
 type StockMode string
@@ -28,6 +32,11 @@ type Options struct {
 	Stock           StockMode
 	// Label names an addition, which each SKU gets once. Without one, the file's counts name it.
 	Label string
+	// KeepLocations keeps a Shopify inventory file's locations apart, and creates those that a catalog file names and the shop lacks.
+	KeepLocations bool
+	// AsOf and Location are for the counts whose rows do not name their own.
+	AsOf     time.Time
+	Location string
 	// Total, if set, is what a points file must add up to.
 	Total *int64
 

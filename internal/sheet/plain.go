@@ -21,6 +21,7 @@ var plainLayout = &layout{
 		fieldUnlimited: {"unlimited"}, fieldDiscountable: {"discountable"},
 		fieldSaleStartsAt: {"sale_starts_at"}, fieldSaleEndsAt: {"sale_ends_at"},
 		fieldLimitPerMember: {"limit_per_member"}, fieldLimitSince: {"limit_since"},
+		fieldBackorderLimit: {"backorder_limit"}, fieldComponents: {"components"}, fieldShelves: {"stock_by_location"},
 		fieldStockSeen: {"stock_seen"}, fieldExported: {"exported_as"},
 	},
 	fits: func(h *header) bool { return h.has(fieldSKU) && !isShopifyInventory(h) },
@@ -29,12 +30,13 @@ var plainLayout = &layout{
 // readPlain reads a sheet with one row a SKU, which Stockade's own export is too.
 func readPlain(t *table) (items []*item) {
 	for r := range t.rows() {
-		v := values{stock: r.stock(), seen: r.whole(fieldStockSeen), exported: r.baseline()}
+		v := values{stock: r.stock(), seen: r.whole(fieldStockSeen), exported: r.baseline(), shelves: r.shelves()}
 		v.fields = wire.SKUFields{
 			Price: cmp.Or(r.price(fieldPrice), r.whole(fieldPriceMinor)), Name: r.optionalText(fieldName), Status: leastOnSale(r.status(fieldStatus), r.status(fieldPublished)),
 			Unlimited: r.flag(fieldUnlimited), Discountable: r.flag(fieldDiscountable),
 			SaleStartsAt: r.instant(fieldSaleStartsAt), SaleEndsAt: r.instant(fieldSaleEndsAt),
 			LimitPerMember: r.whole(fieldLimitPerMember), LimitSince: r.instant(fieldLimitSince),
+			BackorderLimit: r.whole(fieldBackorderLimit), Components: r.components(),
 		}
 		// Among rows that end early, only this shows a cell left out of the middle.
 		if name := r.cell(fieldName); len(r.cells) < t.named && numberLike.MatchString(name) {
@@ -42,6 +44,10 @@ func readPlain(t *table) (items []*item) {
 		}
 		if product := r.identifier(fieldProduct); product != "" {
 			v.fields.Product = wire.Set(product)
+		}
+		v.shelvesEdited = v.exported != baseline{} && hashOf(shelvesText(v.shelves)) != v.exported.Shelves
+		if !v.stock.Sent && v.shelves != nil {
+			v.stock = wire.Set(availableOn(v.shelves))
 		}
 		if code := r.cell(fieldCurrency); code != "" && t.opts.Currency.Code != "" && !strings.EqualFold(code, t.opts.Currency.Code) {
 			r.fail(fieldCurrency, "is not the shop's currency, %s", t.opts.Currency.Code)

@@ -16,7 +16,7 @@ type skuStep struct {
 }
 
 const backordersNote = "the source takes backorders, but here the SKU stops selling at 0. " +
-	"To sell on, add the units that you will promise with a stock adjustment, or make the SKU unlimited"
+	"To sell on, set its backorder_limit to the most units that you will promise: import a sheet with the columns sku and backorder_limit, or PATCH the SKU"
 
 func (c *catalogRun) needs(v ops.Preview, i int) {
 	it := c.items[i]
@@ -26,6 +26,17 @@ func (c *catalogRun) needs(v ops.Preview, i int) {
 	}
 	if key := c.key(it); key != "" {
 		v.UsedKey(key)
+	}
+	for _, one := range it.fields.Components.Value {
+		v.SKU(one.SKU)
+	}
+	if sku := v.SKU(it.sku); sku != nil {
+		for _, one := range sku.Components {
+			v.SKU(one.SKU)
+		}
+	}
+	for _, status := range []wire.Status{wire.Active, wire.Paused, wire.Archived} {
+		v.Locations(status)
 	}
 }
 
@@ -41,31 +52,39 @@ func (it *item) product(sku *shop.SKU) string {
 
 // plan decides what a row should do, and has the rules judge that.
 func (c *catalogRun) plan(v ops.Preview, i int) {
-	it := c.items[i]
+	it, v := c.items[i], v.With(&c.planned)
 	c.items[i] = nil // so that a large file is held as items or as steps, and never as both
 	sku, key := v.SKU(it.sku), c.key(it)
 	repeated := key != "" && v.UsedKey(key) != nil
 	c.delivery.see(it, sku, repeated)
 	if repeated { // the key covers the stock alone, and the row's other cells may have been edited since
-		it.stock, key = wire.Optional[int64]{}, ""
+		it.stock, it.shelves, key = wire.Optional[int64]{}, nil, ""
 		c.report.Repeated++
 	}
 	fields, ok := c.planTerms(it, sku)
 	if !ok {
 		return
 	}
-	if it.backorders && (sku == nil || !sku.Unlimited || fields.Unlimited.Sent) {
+	if it.backorders && (sku == nil || sku.BackorderLimit == 0 && (!sku.Unlimited || fields.Unlimited.Sent)) {
 		c.report.note(it.Position, backordersNote, strconv.Quote(it.sku))
+	}
+	if isBundle := fields.Components.HasValue() || !fields.Components.Sent && sku != nil && len(sku.Components) > 0; isBundle && it.stock.Sent {
+		if it.stock != it.seen {
+			c.report.note(it.Position, "a bundle has no stock of its own, so its count was left out", strconv.Quote(it.sku))
+		}
+		it.stock, it.shelves, key = wire.Optional[int64]{}, nil, ""
 	}
 	stock, ok := c.planStock(it, sku)
 	if !ok {
 		return
 	}
 	row, err := ops.SKURow(shop.ImportedSKU{
-		SKU: it.sku, New: sku == nil, Fields: fields, ProductName: it.productName, Stock: stock, CountsHeld: c.countsHeldUnits(),
+		SKU: it.sku, New: sku == nil, Fields: fields, ProductName: it.productName, Stock: stock,
 	}, key)
 	var result ops.Imported
-	if err == nil {
+	if err == nil && c.components[it.sku] {
+		result = v.Plan(row, &c.planned)
+	} else if err == nil {
 		result = v.Try(row)
 	}
 	if err = cmp.Or(err, result.Err); err != nil {
@@ -119,7 +138,7 @@ func (c *catalogRun) planNewSKU(it *item) (fields wire.SKUFields, ok bool) {
 	case it.untracked:
 		fields.Unlimited = wire.Set(true)
 		c.report.note(it.Position, "a new SKU whose stock the file does not track was made unlimited", strconv.Quote(it.sku))
-	case !it.stock.Sent && !it.soldOut && !fields.Unlimited.Value:
+	case !it.stock.Sent && !it.soldOut && !fields.Unlimited.Value && !fields.Components.Sent:
 		c.report.note(it.Position, "a new SKU has no count in the file, and cannot be sold until it gets one", strconv.Quote(it.sku))
 	}
 	if it.statusUnknown {

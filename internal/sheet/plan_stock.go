@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/stockade/stockade/internal/ops"
@@ -30,7 +31,7 @@ func deliveryOf(items []*item) delivery {
 	var counts []string
 	for _, it := range items {
 		if it.stock.Sent {
-			counts = append(counts, it.sku+"\t"+integer(it.stock.Value))
+			counts = append(counts, it.sku+"\t"+integer(it.stock.Value)+shelvesText(it.shelves))
 		}
 	}
 	slices.Sort(counts)
@@ -96,50 +97,101 @@ func (c *catalogRun) key(it *item) string {
 // countsHeldUnits reports whether the file's counts include held units, as a shelf does. Stockade's own export has what is available.
 func (t *table) countsHeldUnits() bool { return !t.hasAny(fieldStockSeen, fieldExported) }
 
+func availableOn(shelves []shop.Shelf) (units int64) {
+	for _, shelf := range shelves {
+		units += shelf.Units
+	}
+	return max(0, units)
+}
+
 // planStock returns nil if the stock stays as it is.
-func (c *catalogRun) planStock(it *item, sku *shop.SKU) (stock *wire.StockAdjustment, ok bool) {
+func (c *catalogRun) planStock(it *item, sku *shop.SKU) (stock *shop.ImportedStock, ok bool) {
 	// "Out of stock" contradicts a live count, and is too little to be a SKU's first one.
 	if it.soldOut && sku != nil && sku.Available > 0 {
 		it.stock = wire.Set[int64](0)
 	}
-	units, held := it.stock.Value, int64(0)
-	if sku != nil && c.countsHeldUnits() {
-		held = sku.Held
-	}
-	set := func(expected *int64) *wire.StockAdjustment {
-		return &wire.StockAdjustment{SetAvailable: &units, Expected: expected, Reason: c.delivery.reason()}
-	}
-	switch mode := c.opts.Stock; {
-	case !it.stock.Sent, sku != nil && it.seen == it.stock:
+	mode, live := c.opts.Stock, sku != nil && sku.EverCounted()
+	if !it.stock.Sent || live && mode == SkipStock || sku != nil && it.seen == it.stock && it.shelves == nil {
 		return nil, true
-	case sku == nil, !sku.EverCounted():
-		return set(new(int64)), true
-	case mode == AddStock && units != it.seen.Value:
-		return &wire.StockAdjustment{Delta: new(units - it.seen.Value), Reason: c.delivery.reason()}, true
-	case mode == AddStock, mode == SkipStock, units == sku.Available+held:
-		return nil, true
-	case mode == SetStock:
-		if units < held {
-			c.report.note(it.Position, "more units are held than the file counts, so none is available. A hold that ends gives its units back, so count again then",
-				fmt.Sprintf("%q has %d in the file and %d held", it.sku, units, held))
-		}
-		if max(0, units-held) == sku.Available {
+	}
+	stock = &shop.ImportedStock{Shelves: it.shelves, CountsHeld: c.countsHeldUnits(), Reason: c.delivery.reason()}
+	switch {
+	case it.shelves != nil && live && it.seen.Sent && !it.shelvesEdited: // they only say what the export saw
+		if it.shelves, stock.Shelves = nil, nil; it.seen == it.stock {
 			return nil, true
 		}
-		return set(nil), true
-	case it.seen == wire.Set(sku.Available):
-		return set(new(sku.Available)), true
+	case it.shelves != nil && it.stock != it.seen && it.stock.Value != availableOn(it.shelves):
+		c.report.reject(it.Position, "the stock of %q is %d, and its stock_by_location comes to %d. Mend one, or clear it", it.sku, it.stock.Value, availableOn(it.shelves))
+		return nil, false
+	case it.shelves != nil && live && it.seen.Sent && mode != SetStock:
+		c.report.reject(it.Position, "the stock_by_location of %q was edited. Pass --stock set to overwrite what has moved since the export, or use import counts", it.sku)
+		return nil, false
 	}
-	c.report.Differences = append(c.report.Differences, Remark{it.Position, it.difference(sku.Available, held)})
-	return nil, false
+	if it.shelves == nil {
+		stock.Shelves = []shop.Shelf{{Location: onlyLocation(sku), Units: it.stock.Value}}
+	}
+	if !live {
+		stock.Expected = new(int64)
+		return stock, true
+	}
+	return c.planLiveStock(it, sku, stock)
 }
 
-func (it *item) difference(available, held int64) string {
-	switch {
-	case it.seen.Sent:
-		return fmt.Sprintf("%q was edited from %d to %d, and has moved to %d since the export", it.sku, it.seen.Value, it.stock.Value, available)
-	case held > 0:
-		return fmt.Sprintf("%q has %d in the file, and %d available and %d held", it.sku, it.stock.Value, available, held)
+func (c *catalogRun) planLiveStock(it *item, sku *shop.SKU, stock *shop.ImportedStock) (_ *shop.ImportedStock, ok bool) {
+	if stock.Add = c.opts.Stock == AddStock; stock.Add && it.shelves == nil {
+		stock.Shelves[0].Units -= it.seen.Value
 	}
-	return fmt.Sprintf("%q has %d in the file and %d available", it.sku, it.stock.Value, available)
+	// The default location has what an earlier import added up, which would else be there twice.
+	isDefault := func(s shop.Shelf) bool { return s.Location == wire.DefaultLocation }
+	if none := (shop.Shelf{Location: wire.DefaultLocation}); it.shelves != nil && !slices.ContainsFunc(it.shelves, isDefault) && stock.Change(sku, none) != 0 {
+		stock.Shelves = append(stock.Shelves, none)
+	}
+	differs := slices.IndexFunc(stock.Shelves, func(s shop.Shelf) bool { return stock.Change(sku, s) != 0 })
+	held := int64(0)
+	if stock.CountsHeld {
+		held = sku.Held
+	}
+	if stock.Shelves[0].Location == "" && !stock.Add { // the totals alone can be compared
+		if differs = 0; stock.Change(&shop.SKU{Stock: sku.Stock}, shop.Shelf{Location: wire.DefaultLocation, Units: it.stock.Value}) == 0 {
+			differs = -1
+		}
+	}
+	switch {
+	case differs < 0:
+		return nil, true
+	case stock.Shelves[0].Location == "":
+		c.report.reject(it.Position, "%q is kept at several locations, and the file's stock of %d does not say where. "+
+			"Give it by location, with --keep-locations, stock_by_location or import counts, or pass --stock skip", it.sku, it.stock.Value)
+		return nil, false
+	case stock.Add:
+	case c.opts.Stock == SetStock:
+		if it.stock.Value < held {
+			c.report.note(it.Position, "more units are held than the file counts, so the SKU is short until holds end or units arrive",
+				fmt.Sprintf("%q has %d in the file and %d held", it.sku, it.stock.Value, held))
+		}
+	case it.seen == wire.Set(sku.Available):
+		stock.Expected = new(sku.Available)
+	default:
+		c.report.Differences = append(c.report.Differences, Remark{it.Position, it.difference(sku, stock.Shelves[differs], stock.CountsHeld)})
+		return nil, false
+	}
+	return stock, true
+}
+
+func (it *item) difference(sku *shop.SKU, shelf shop.Shelf, countsHeld bool) string {
+	if it.seen.Sent {
+		return fmt.Sprintf("%q was edited from %d to %d, and has moved to %d since the export", it.sku, it.seen.Value, it.stock.Value, sku.Available)
+	}
+	here, name := sku.UnitsAt(shelf.Location), strconv.Quote(it.sku)
+	if it.shelves != nil {
+		name += " at " + strconv.Quote(shelf.Location)
+	}
+	live := fmt.Sprintf("%d available", here.Free)
+	if here.Free < 0 {
+		live = fmt.Sprintf("%d short", -here.Free)
+	}
+	if countsHeld && here.Held > 0 {
+		return fmt.Sprintf("%s has %d in the file, and %s and %d held", name, shelf.Units, live, here.Held)
+	}
+	return fmt.Sprintf("%s has %d in the file and %s", name, shelf.Units, live)
 }

@@ -25,6 +25,8 @@ type Report struct {
 	Stopped bool
 	// Failures are the rows that passed the checks and were then refused, as the shop changed meanwhile.
 	Failures []Remark
+	// Short has the counted SKUs that are short afterwards. It is nil but for a file of counts.
+	Short map[string]Remark
 	Counts
 	// sharesSKUs says that some of the problems are variants with the same SKU.
 	sharesSKUs bool
@@ -37,6 +39,10 @@ type Counts struct {
 	Restocked int
 	Units     int64
 	Renamed   int
+
+	// Stale counts the counts that were no newer than the last. The others found units, or found them missing.
+	Stale          int
+	Found, Missing int64
 
 	// Credited counts the members who got their opening balance, and Points is its sum. FileTotal is
 	// the sum of every row that could be read.

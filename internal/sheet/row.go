@@ -121,18 +121,27 @@ func (r *row) price(f field) wire.Optional[int64] {
 	return price
 }
 
-// instant takes no time without an offset: a drop that opens hours off is worse than an error.
-func (r *row) instant(f field) wire.Optional[time.Time] {
-	text := strings.ToUpper(r.text(f))
-	if text == "" {
-		return wire.Optional[time.Time]{}
+// ParseTime takes no time without an offset: a drop or a count that is hours off is worse than an error.
+func ParseTime(text string) (time.Time, error) {
+	text = strings.ReplaceAll(strings.Replace(strings.ToUpper(text), " ", "T", 1), " ", "")
+	if local, inUTC := strings.CutSuffix(text, "UTC"); inUTC {
+		text = local + "Z"
 	}
-	text = strings.ReplaceAll(strings.Replace(text, " ", "T", 1), " ", "")
-	for _, layout := range []string{time.RFC3339Nano, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04Z07:00"} {
+	for _, layout := range []string{time.RFC3339Nano, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05Z07", "2006-01-02T15:04Z07:00"} {
 		if t, err := time.Parse(layout, text); err == nil {
-			return wire.Set(t.UTC())
+			return t.UTC(), nil
 		}
 	}
-	r.fail(f, "must be a time with its offset, such as 2030-01-31T09:00:00+09:00")
-	return wire.Optional[time.Time]{}
+	return time.Time{}, errors.New("must be a time with its offset, such as 2030-01-31T09:00:00+09:00")
+}
+
+func (r *row) instant(f field) wire.Optional[time.Time] {
+	if r.cell(f) == "" {
+		return wire.Optional[time.Time]{}
+	}
+	t, err := ParseTime(r.text(f))
+	if err != nil {
+		r.fail(f, "%v", err)
+	}
+	return wire.Set(t)
 }

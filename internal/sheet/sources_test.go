@@ -214,7 +214,7 @@ func TestBackordersAreReported(t *testing.T) {
 		wooHeader + ",Backorders allowed?\n1,simple,A,A,1,1,2,5,,notify\n2,simple,B,B,1,1,2,5,,0\n",
 	} {
 		mentions(t, newShop(t, "EUR").catalog(file, sheet.Options{}).Summary(false),
-			"on 1 row: the source takes backorders", "stops selling at 0", "stock adjustment, or make the SKU unlimited:\n  row 2: \"A\"\n")
+			"on 1 row: the source takes backorders", "stops selling at 0", "set its backorder_limit", "PATCH the SKU:\n  row 2: \"A\"\n")
 	}
 }
 

@@ -35,11 +35,17 @@ func (r *Report) Summary(dryRun bool) string {
 	if r.Currency != "" {
 		fmt.Fprintf(&b, "  %s as the shop's currency, from the file\n", r.Currency)
 	}
-	if r.Layout == pointsLayout.name {
+	switch {
+	case r.Short != nil:
+		line(r.Restocked, true, "count", "changed the stock: %d units found, %d missing", r.Found, r.Missing)
+		line(r.Unchanged, true, "count", "unchanged")
+		line(r.Stale, true, "count", "stale: the stock there was counted or set at that time or later")
+		line(len(r.Short), true, "SKU", "now short")
+	case r.Layout == pointsLayout.name:
 		line(r.Credited, true, "member", "credited, with %d points", r.Points)
 		line(r.Unchanged, false, "member", "with no points")
 		line(r.Repeated, false, "member", "already credited by an earlier run")
-	} else {
+	default:
 		line(r.Created, true, "SKU", "created")
 		line(r.Updated, true, "SKU", "updated")
 		line(r.Restocked, true, "SKU", "with a change of stock, by %+d units in all", r.Units)
@@ -48,6 +54,7 @@ func (r *Report) Summary(dryRun bool) string {
 		line(r.Repeated, false, "row", "already applied by an earlier run; to apply the file again, give it a new --label")
 	}
 	line(r.BadRows(), false, "bad row", "skipped")
+	list(&b, "Short, with more promised than there is", slices.SortedFunc(maps.Values(r.Short), func(a, b Remark) int { return a.Line - b.Line }), shownOfEach)
 	if r.Layout == pointsLayout.name {
 		fmt.Fprintf(&b, "Control total: the file adds up to %d points.\n", r.FileTotal)
 	}

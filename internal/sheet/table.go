@@ -27,6 +27,8 @@ type table struct {
 	// ragged says that the file leaves blank cells off its rows' ends, so a short row is no sign of a slip.
 	ragged bool
 	last   Position
+	// locationFields are the columns that each have one location's stock.
+	locationFields []field
 }
 
 var totalWords = []string{"total", "totals", "grandtotal", "subtotal", "sum", "summe", "gesamt", "합계", "合計", "合计"}
@@ -141,7 +143,7 @@ func (t *table) survey() error {
 func (t *table) numericFields() iter.Seq2[field, money.Currency] {
 	return func(yield func(field, money.Currency) bool) {
 		_ = yield(fieldPrice, t.opts.Currency) && yield(fieldRegularPrice, t.opts.Currency) && yield(fieldSalePrice, t.opts.Currency) &&
-			yield(fieldStock, money.Currency{}) && yield(fieldPoints, money.Currency{})
+			yield(fieldStock, money.Currency{}) && yield(fieldPoints, money.Currency{}) && yield(fieldOnHand, money.Currency{})
 	}
 }
 

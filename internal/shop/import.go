@@ -1,6 +1,10 @@
 package shop
 
-import "github.com/stockade/stockade/wire"
+import (
+	"cmp"
+
+	"github.com/stockade/stockade/wire"
+)
 
 // ImportedSKU is what one row of a catalog file says.
 type ImportedSKU struct {
@@ -10,19 +14,62 @@ type ImportedSKU struct {
 	Fields wire.SKUFields
 	// ProductName names the product, if this row is its first mention.
 	ProductName string
-	// Stock may be nil, and may set the count without expecting one.
-	Stock *wire.StockAdjustment
-	// CountsHeld says that such a count includes the units that are held when it is applied.
+	// Stock is nil if the stock stays as it is.
+	Stock *ImportedStock
+}
+
+// ImportedStock is a file's stock of one SKU.
+type ImportedStock struct {
+	Shelves []Shelf
+	// Add says that the units are added, and not what is available afterwards.
+	Add bool
+	// CountsHeld says that units which are not added include those that are held when the row is applied.
 	CountsHeld bool
+	// Expected, if set, is what must be available over all locations.
+	Expected *int64
+	Reason   string
+}
+
+// Shelf is a file's units at one location. Below 0, they are a shortage.
+type Shelf struct {
+	Location string
+	Units    int64
+}
+
+// UnitsByLocation returns the SKU's units wherever it has been.
+func (s *SKU) UnitsByLocation() (all []LocationUnits) {
+	for at := range s.Elsewhere.all(s.units()) {
+		if s.hasBeenAt(at.Location) {
+			all = append(all, at)
+		}
+	}
+	return all
+}
+
+// UnitsAt returns the SKU's units at one location.
+func (s *SKU) UnitsAt(location string) Units { return s.unitsAt(location) }
+
+// Change returns how far one of the shelves moves the SKU's free units there.
+func (i *ImportedStock) Change(sku *SKU, shelf Shelf) int64 {
+	if i.Add {
+		return shelf.Units
+	}
+	here := sku.unitsAt(shelf.Location)
+	delta := shelf.Units - here.Free
+	if i.CountsHeld {
+		delta -= here.Held
+	}
+	if shelf.Units == 0 { // a count of 0 says nothing against a shortage
+		return min(0, delta)
+	}
+	return delta
 }
 
 // ImportSKU applies one row of a catalog file: a SKU's terms and its stock, together or not at all.
 type ImportSKU struct {
-	edit  *EditSKU
-	stock *AdjustStock
-	// overwrite sets the stock whatever it is by now.
-	overwrite, countsHeld bool
-	productName           string
+	edit        *EditSKU
+	stock       *ImportedStock
+	productName string
 }
 
 // NewImportSKU validates a row.
@@ -31,21 +78,24 @@ func NewImportSKU(r ImportedSKU) (*ImportSKU, error) {
 	if err != nil {
 		return nil, err
 	}
-	row := &ImportSKU{edit: edit, productName: r.ProductName, countsHeld: r.CountsHeld}
+	var c check
+	c.text("name", r.ProductName, wire.MaxTextChars)
 	if r.Stock != nil {
-		request := *r.Stock
-		if row.overwrite = request.SetAvailable != nil && request.Expected == nil; row.overwrite {
-			request.Expected = new(int64)
-		}
-		if row.stock, err = NewAdjustStock(r.SKU, request); err != nil {
-			return nil, err
+		for _, shelf := range r.Stock.Shelves {
+			c.amount("stock", max(shelf.Units, -shelf.Units))
 		}
 	}
-	return row, CheckText("name", r.ProductName, wire.MaxTextChars)
+	return &ImportSKU{edit: edit, stock: r.Stock, productName: r.ProductName}, c.err()
 }
 
 // Needs implements Command.
-func (r *ImportSKU) Needs(v View) { r.edit.Needs(v) }
+func (r *ImportSKU) Needs(v View) {
+	if r.edit.Needs(v); r.stock != nil {
+		for _, shelf := range r.stock.Shelves {
+			_ = checkLocation(v, shelf.Location)
+		}
+	}
+}
 
 // Decide implements Command.
 func (r *ImportSKU) Decide(v View, env Env) (*Changes, *Refusal) {
@@ -63,12 +113,34 @@ func (r *ImportSKU) Decide(v View, env Env) (*Changes, *Refusal) {
 	if r.stock == nil {
 		return changes, nil
 	}
-	adjustment := *r.stock
-	if r.overwrite {
-		adjustment.Request.Expected = new(sku.Available)
-		if r.countsHeld {
-			adjustment.Request.SetAvailable = new(max(0, *adjustment.Request.SetAvailable-sku.Held))
+	if expected := r.stock.Expected; expected != nil && *expected != sku.Available {
+		return nil, wire.Problemf(wire.StockChanged, "%q has %d available now, not the %d expected.", sku.ID, sku.Available, *expected)
+	}
+	stock := changes.mover(v, Movement{Cause: wire.ByAdjustment, Reason: r.stock.Reason, Actor: env.Actor})
+	for _, shelf := range r.stock.Shelves {
+		sku = stock.sku(sku.ID)
+		delta := r.stock.Change(sku, shelf)
+		if refusal := cmp.Or(sku.checkHasStock(), checkLocation(v, shelf.Location), r.stock.checkChange(sku, shelf, delta)); refusal != nil {
+			return nil, refusal
+		}
+		if stock.shift(sku.ID, shelf.Location, Units{Free: delta}); !r.stock.Add {
+			stock.outdateCounts(sku.ID, shelf.Location, env.Now)
 		}
 	}
-	return adjustment.adjust(changes, v, sku, env)
+	stock.finish()
+	changes.Result = stock.sku(sku.ID)
+	return changes, nil
+}
+
+func (i *ImportedStock) checkChange(sku *SKU, shelf Shelf, delta int64) *Refusal {
+	switch here := sku.unitsAt(shelf.Location); {
+	case i.Add && -delta > max(0, here.Free):
+		return outOfStockAt(sku, shelf.Location, "available", max(0, here.Free), -delta)
+	case delta < 0 && here.onHand()+delta < 0:
+		return wire.Problemf(wire.OutOfStock, "%q is %d short at %q, for orders that this shop does not have. "+
+			"Write 0 there, and take those units off its other stock, its next delivery or its backorder_limit.", sku.ID, -shelf.Units, shelf.Location)
+	case sku.wouldOverflow(shelf.Location, delta):
+		return overMaximum("stock", "total")
+	}
+	return nil
 }
