@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"go/build"
-	"slices"
 	"strings"
 	"testing"
 
@@ -126,10 +125,7 @@ func TestNamesEachKindOfCorruption(t *testing.T) {
 		for _, c := range corruptions {
 			exec(t, database, c.damage)
 			report := must(audit.Run(t.Context(), database, audit.Options{}))
-			named := slices.ContainsFunc(report.Discrepancies, func(d audit.Discrepancy) bool {
-				return d.Kind == c.kind && strings.Contains(d.String(), c.names)
-			})
-			if report.Clean() || !named {
+			if !c.isNamedIn(report) {
 				t.Errorf("%s: want %s naming %s, got %v", c.damage, c.kind, c.names, report.Discrepancies)
 			}
 			exec(t, database, c.mend)

@@ -152,10 +152,11 @@ func TestRepairOfWhatWasGivenOutTooOften(t *testing.T) {
 			t.Error(found)
 		}
 		wantExcess(3, 40)
-		if m := must(s.Movements(ctx, "mug", query.Period{}, query.Paging{})).Items[0]; m.Available != 0 || m.Reason != "ticket 7 (oversold by 3)" {
+		if m := must(s.Movements(ctx, "mug", query.Period{}, query.Paging{})).Items[0]; m.Available != 0 || m.ShortDelta != 3 || m.Reason != "ticket 7 (oversold by 3)" {
 			t.Errorf("%+v", m)
 		}
 		must(s.CancelOrder(ctx, "", order.ID))
+		stockroom{s, t}.wantAvailable("mug", 2)
 		wantKinds(t, database)
 	})
 }
