@@ -23,6 +23,8 @@ type LastCount struct {
 	PresumedAt Time  `json:"presumed_at,omitzero"`
 	Presumed   int64 `json:"presumed,omitzero"`
 	Unshipped  int64 `json:"unshipped,omitzero"`
+	// Undone is a running total for Traffic. It is kept from the first count with unshipped on, so that other shops do not pay for it.
+	Undone int64 `json:"undone,omitzero"`
 }
 
 func (s *SKU) lastCountAt(location string) LastCount {
@@ -72,6 +74,14 @@ func (m *mover) takePresumed(order *Order, a Allocation, units int64, likely boo
 		m.setLastCount(a.SKU, count)
 	}
 	return presumed
+}
+
+// countUndone notes that a refund or a cancellation has taken units which counted as still on the shelf.
+func (m *mover) countUndone(a Allocation, units int64) {
+	if count := m.sku(a.SKU).lastCountAt(a.Location); units > 0 && count.PresumedAt != 0 {
+		count.Undone += units
+		m.setLastCount(a.SKU, count)
+	}
 }
 
 // clockSlack is how far a warehouse's clock may be ahead of the database's.
@@ -162,7 +172,10 @@ func (c *CountStock) correction(sku *SKU, last LastCount) Units {
 	shipped, shippedThen := here.Shipped, here.Shipped-left
 	if c.Item.Unshipped != nil {
 		shippedThen = max(0, then.Sold-*c.Item.Unshipped)
-		shipped = min(here.Sold, max(here.Shipped-last.Presumed, shippedThen+left)) // what was reported stays shipped
+		// Units that were undone since may be among those that had left. To presume them shipped now would
+		// hide as many that other orders still wait for.
+		undone := now.Undone - then.Undone
+		shipped = min(here.Sold, max(here.Shipped-last.Presumed, shippedThen+left-undone)) // what was reported stays shipped
 	}
 	total := max(shipped, *c.Item.OnHand+shippedThen+arrived) // no shelf has fewer than none
 	return Units{Free: total - here.total(), Shipped: shipped - here.Shipped}

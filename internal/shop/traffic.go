@@ -16,13 +16,15 @@ type LocationTraffic struct {
 	Arrived  int64  `json:"arrived,omitzero"`
 	Left     int64  `json:"left,omitzero"`
 	Sold     int64  `json:"sold,omitzero"`
+	// Undone is the units that were refunded or cancelled while they counted as still on the shelf.
+	Undone int64 `json:"undone,omitzero"`
 }
 
 // Traffic returns the totals as they stand.
 func (s *SKU) Traffic() (traffic Traffic) {
 	for at := range s.Elsewhere.all(s.units()) {
 		count := s.lastCountAt(at.Location)
-		traffic = append(traffic, LocationTraffic{at.Location, at.total() - count.Found, at.Shipped - count.FoundShipped, at.Sold})
+		traffic = append(traffic, LocationTraffic{at.Location, at.total() - count.Found, at.Shipped - count.FoundShipped, at.Sold, count.Undone})
 	}
 	return traffic
 }
@@ -46,6 +48,9 @@ func (t Traffic) Rewind(m *Movement) {
 	for at := range m.Elsewhere.all(m.units()) {
 		if i := t.index(at.Location); i >= 0 {
 			t[i].Arrived, t[i].Left, t[i].Sold = t[i].Arrived-at.total(), t[i].Left-at.Shipped, t[i].Sold-at.Sold
+			if m.Cause == wire.ByRefund || m.Cause == wire.ByCancel {
+				t[i].Undone -= at.Shipped - at.Sold
+			}
 		}
 	}
 }

@@ -152,6 +152,7 @@ func (m *mover) takeBack(order *Order, r RefundLine) {
 			if !r.Shipped {
 				// In a shop that reports no shipments, a refund is usually for goods that had left, and a cancellation not.
 				gone = m.takePresumed(order, *a, n, m.like.Cause == wire.ByRefund)
+				m.countUndone(*a, n-gone)
 			}
 			if r.Restock {
 				m.shift(a.SKU, a.Location, Units{Sold: -n, Shipped: -gone})
