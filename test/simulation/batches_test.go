@@ -52,13 +52,9 @@ func (s *script) add(request engine.Request, want engine.Result) {
 }
 
 // newScript simulates, and then mixes in repeats, reuses and voids of the idempotency keys.
-func newScript(n, length int, random *rand.Rand) (s script) {
+func newScript(w world, n, length int, random *rand.Rand) (s script) {
 	commands := rapid.Custom(func(t *rapid.T) []played {
-		simulation := newSimulation(t, n)
-		for range length {
-			simulation.play(simulation.next)
-		}
-		return simulation.played
+		return simulate(t, w, n, length, habit(n-1)%habits).played
 	}).Example(n)
 	for i, p := range commands {
 		request := engine.Request{Command: replayed{p.command, p.at}, Key: fmt.Sprint(n, "-", i)}
@@ -106,7 +102,7 @@ func (s script) perform(t *testing.T, e *engine.Engine, largestBatch int, random
 
 func TestNoBatchingOrGuardChangesAnAnswer(t *testing.T) {
 	dbtest.Each(t, func(t *testing.T, location string) {
-		database, random, n := dbtest.Open(t, location), rand.New(rand.NewPCG(1, 2)), 0
+		database, w, random, n := dbtest.Open(t, location), newWorld(), rand.New(rand.NewPCG(1, 2)), 0
 		for _, strategy := range strategies.All {
 			if strings.HasPrefix(strategy.Name, "redis") {
 				continue // they only wrap one of the guards
@@ -119,7 +115,7 @@ func TestNoBatchingOrGuardChangesAnAnswer(t *testing.T) {
 			t.Cleanup(e.Close)
 			for _, largest := range largestBatches {
 				n++
-				newScript(n, 200, random).perform(t, e, largest, random)
+				newScript(w, n, 200, random).perform(t, e, largest, random)
 			}
 		}
 		audittest.Check(t, location)

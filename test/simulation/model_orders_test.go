@@ -8,39 +8,58 @@ import (
 
 const second = 1_000_000
 
-// stockFaults judges an order that has no units at the moment.
-func (m *model) stockFaults(o *order) (f faults) {
-	for _, l := range o.lines {
-		s := m.skus[l.sku]
-		if s == nil {
-			f.when(l.sku != "", wire.UnknownSKU)
-			continue
+// stockFaults judges an order that has no units now, and brings what it says of its SKUs up to date.
+func (m *model) stockFaults(o *order) faults {
+	f := m.locationFaults(o.locations...)
+	f.when(m.lacksStock(o), wire.OutOfStock)
+	var items []part
+	for i := range o.lines {
+		l := &o.lines[i]
+		l.part, l.components = m.describe(l.part), slices.Clone(l.components)
+		for j, p := range l.components {
+			l.components[j] = m.describe(p)
 		}
-		ofSKU := sum(o.lines, func(other line) int64 { return only(other.sku == l.sku, other.quantity) })
-		ofProduct := sum(o.lines, func(other line) int64 {
-			return only(m.skus[other.sku] != nil && m.skus[other.sku].product == s.product, other.quantity)
-		})
-		over := func(by limit, wanted int64, counts func(line) bool) bool {
-			bought := m.units(func(earlier *order, l line) bool {
-				return earlier.member == o.member && earlier.placed >= by.since && counts(l)
-			})
-			return by.most > 0 && o.placed >= by.since && bought+wanted > by.most
+		for _, p := range l.parts() {
+			f.when(m.skus[p.sku] != nil && m.skus[p.sku].components != nil, wire.OutOfStock) // it has become a bundle since
+		}
+		for _, p := range l.items() {
+			p.each *= l.quantity
+			items = append(items, p)
+		}
+	}
+	over := func(by limit, counts func(part) bool) bool {
+		if by.most == 0 || o.placed < by.since {
+			return false
+		}
+		bought := m.taken(func(earlier *order, p part) bool {
+			return earlier.member == o.member && earlier.placed >= by.since && counts(p)
+		}, line.items)
+		return bought+sum(items, func(p part) int64 { return only(counts(p), p.each) }) > by.most
+	}
+	for _, item := range items {
+		s := m.skus[item.sku]
+		if s == nil {
+			f = append(f, wire.UnknownSKU)
+			continue
 		}
 		p := m.products[s.product]
 		f.when(s.paused || p.paused || !m.within(s.opens, s.closes), wire.NotForSale)
-		f.when(!s.unlimited && ofSKU > m.available(l.sku), wire.OutOfStock)
-		f.when(over(s.limit, ofSKU, func(other line) bool { return other.sku == l.sku }), wire.PurchaseLimit)
-		f.when(over(p.limit, ofProduct, func(other line) bool { return other.product == s.product }), wire.PurchaseLimit)
+		f.when(over(s.limit, func(other part) bool { return other.sku == item.sku }), wire.PurchaseLimit)
+		f.when(over(p.limit, func(other part) bool { return other.product == s.product }), wire.PurchaseLimit)
 	}
 	return f
 }
 
-func (m *model) take(o *order, c *claim) {
-	for i, l := range o.lines {
-		if s := m.skus[l.sku]; s != nil {
-			o.lines[i].product, o.lines[i].unlimited = s.product, s.unlimited
-		}
+// describe adds what the catalog says of a part now.
+func (m *model) describe(p part) part {
+	if s := m.skus[p.sku]; s != nil {
+		p.product, p.unlimited = s.product, s.unlimited
 	}
+	return p
+}
+
+func (m *model) take(o *order, c *claim) {
+	m.allocate(o)
 	if c != nil {
 		if c.usedBy, o.claim = o, c; c.madeByOrder {
 			m.claims = append(m.claims, c)
@@ -81,14 +100,14 @@ func (m *model) discount(o *order, by offer) faults {
 }
 
 func (m *model) place(id int64, r wire.OrderRequest) faults {
-	o := &order{id: id, placed: m.now, member: r.Member, code: r.Coupon, status: wire.Confirmed, paid: true}
+	o := &order{id: id, placed: m.now, confirmed: m.now, locations: r.Locations, member: r.Member, code: r.Coupon, status: wire.Confirmed, paid: true}
 	if r.HoldSeconds != nil {
 		o.status, o.paid, o.deadline = wire.Held, false, m.now+*r.HoldSeconds*second
 	}
 	for _, sent := range r.Lines {
-		l := line{sku: sent.SKU, quantity: *sent.Quantity}
+		l := line{part: part{sku: sent.SKU, each: 1}, quantity: *sent.Quantity}
 		if s := m.skus[l.sku]; s != nil {
-			l.price = s.price
+			l.price, l.components = s.price, s.components
 		} else if l.sku == "" {
 			l.price = *sent.UnitPrice
 		}
@@ -158,7 +177,7 @@ func (m *model) confirm(o *order, reacquire bool, payment string) faults {
 		}
 		m.take(o, c)
 	}
-	o.status, o.paid, o.deadline, o.payment = wire.Confirmed, true, 0, payment
+	o.status, o.paid, o.confirmed, o.deadline, o.payment = wire.Confirmed, true, m.now, 0, payment
 	return nil
 }
 
@@ -177,10 +196,12 @@ func (m *model) end(o *order, cause wire.Cause) faults {
 	case cause == wire.ByExpiry, o.status == wire.Cancelled:
 	case cause == wire.ByRelease && o.paid:
 		return faults{wire.OrderConfirmed}
-	case o.status != wire.Refunded:
+	case o.status == wire.Refunded:
+	case o.hasShipment():
+		return faults{wire.OrderShipped}
+	default:
 		for i, l := range o.lines {
-			rest := only(o.paid, l.quantity-l.refunded)
-			o.lines[i].refunded, o.lines[i].restocked = l.refunded+rest, l.restocked+rest
+			m.takeBack(o, &o.lines[i], only(o.paid, l.left()), false, true, "")
 		}
 		o.deadline = 0
 		m.close(o, wire.Cancelled)
@@ -192,14 +213,26 @@ func (m *model) refund(o *order, returns []wire.RefundLineRequest) faults {
 	if !o.paid || o.status == wire.Cancelled {
 		return m.standing(o)
 	}
-	lines := slices.Clone(o.lines)
-	for _, r := range returns {
+	var f faults
+	lines, wereShipped := slices.Clone(o.lines), make([]int64, len(returns))
+	for i, r := range returns {
 		l := &lines[r.Line-1]
-		if l.refunded, l.restocked = l.refunded+r.Quantity, l.restocked+only(*r.Restock, r.Quantity); l.refunded > l.quantity {
-			return faults{wire.RefundExceedsOrder}
+		if wereShipped[i] = min(r.Quantity, l.out()); r.Shipped != nil && l.sku != "" {
+			wereShipped[i] = only(*r.Shipped, r.Quantity)
 		}
+		f = append(f, m.locationFaults(r.Location)...)
+		f.when(r.Shipped == nil && l.out() > 0 && l.left() > 0 && r.Quantity < l.out()+l.left(), wire.InvalidRequest)
+		f.when(wereShipped[i] > l.out() || r.Quantity-wereShipped[i] > l.left(), wire.RefundExceedsOrder)
+		l.refunded, l.returned = l.refunded+r.Quantity, l.returned+wereShipped[i]
 	}
-	if o.lines = lines; sum(lines, func(l line) int64 { return l.quantity - l.refunded }) == 0 {
+	if f != nil {
+		return f
+	}
+	for i, r := range returns {
+		m.takeBack(o, &o.lines[r.Line-1], wereShipped[i], true, *r.Restock, r.Location)
+		m.takeBack(o, &o.lines[r.Line-1], r.Quantity-wereShipped[i], false, *r.Restock, r.Location)
+	}
+	if sum(lines, func(l line) int64 { return l.quantity - l.refunded }) == 0 {
 		m.close(o, wire.Refunded)
 	}
 	if !slices.ContainsFunc(lines, func(l line) bool { return l.discount > 0 && l.refunded < l.quantity }) {

@@ -19,14 +19,32 @@ type model struct {
 	claims   []*claim
 	orders   []*order
 	sagas    map[string]saga
+
+	*company
+	// received adds up a spot's adjustments, counts and transfers. It lists every spot where a SKU has been.
+	received map[spot]int64
+	shelves  map[spot]*shelf
+	// counts have been taken, and may be sent at any time, or never.
+	counts []count
+	// reporting says that the shop reports its shipments.
+	reporting bool
+	// presumed is the only thing that is read from the rules: how many units they guess to have left without a word.
+	presumed map[spot]int64
+}
+
+// company is what all the simulations in one database have in common.
+type company struct {
+	locations    map[string]*location
+	hasShipments bool
 }
 
 type limit struct{ most, since, setAt int64 }
 
 type sku struct {
-	product                        string
-	price, opens, closes, adjusted int64
-	paused, unlimited, fullPrice   bool
+	product                          string
+	price, opens, closes, backorders int64
+	components                       []part
+	paused, unlimited, fullPrice     bool
 	limit
 }
 
@@ -51,19 +69,49 @@ type claim struct {
 }
 
 type order struct {
-	id, placed, deadline  int64
-	member, code, payment string
-	status                wire.OrderStatus
-	paid                  bool
-	claim                 *claim
-	lines                 []line
+	id, placed, confirmed, deadline int64
+	member, code, payment           string
+	status                          wire.OrderStatus
+	paid                            bool
+	// sentSilently says that the order's goods have left, and that the books were not told.
+	sentSilently bool
+	locations    []string
+	claim        *claim
+	lines        []line
 }
 
 type line struct {
-	sku, product                      string
+	// part is the line's own SKU, which takes no stock if it has components.
+	part
+	components                        []part
 	quantity, price, discount, points int64
 	refunded, restocked               int64
-	unlimited                         bool
+	// returned is the part of shipped that was refunded.
+	shipped, returned int64
+	units             []unit
+}
+
+// part is so many units of a SKU for each unit of a line.
+type part struct {
+	sku, product string
+	each         int64
+	unlimited    bool
+}
+
+// parts returns what a line takes stock of.
+func (l line) parts() []part {
+	if l.components != nil {
+		return l.components
+	}
+	return l.items()
+}
+
+// items returns what must be for sale, and counts toward limits.
+func (l line) items() []part {
+	if l.sku == "" {
+		return nil
+	}
+	return append([]part{l.part}, l.components...)
 }
 
 // faults lists every code that a request could rightly be refused with.
@@ -135,17 +183,15 @@ func (o *order) pointsOut() int64 {
 	}))
 }
 
-// units adds up the units that the matching lines have taken and not put back.
-func (m *model) units(match func(*order, line) bool) int64 {
+// taken adds up the units that orders have taken and not put back, over the matching parts or items of their lines.
+func (m *model) taken(match func(*order, part) bool, of func(line) []part) int64 {
 	return sum(m.orders, func(o *order) int64 {
 		return sum(o.lines, func(l line) int64 {
-			return only((o.paid || o.status == wire.Held) && match(o, l), l.quantity-l.restocked)
+			return sum(of(l), func(p part) int64 {
+				return only((o.paid || o.status == wire.Held) && match(o, p), p.each*(l.quantity-l.restocked))
+			})
 		})
 	})
-}
-
-func (m *model) available(id string) int64 {
-	return m.skus[id].adjusted - m.reserved(id) - m.units(func(_ *order, l line) bool { return l.sku == id && !l.unlimited })
 }
 
 func (m *model) balance(member string) int64 {

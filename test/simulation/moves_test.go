@@ -25,6 +25,8 @@ type dice struct {
 	prefix string
 	// id is the next command's.
 	id shop.ID
+	// oneLocation keeps all the stock at the default location.
+	oneLocation bool
 }
 
 func (d *dice) upTo(low, high int64) int64 { return rapid.Int64Range(low, high).Draw(d.T, "n") }
@@ -39,8 +41,10 @@ func (d *dice) oneIn(n int) bool { return d.even(n) == n-1 }
 
 func among[T any](d *dice, choices ...T) T { return choices[d.even(len(choices))] }
 
-func (d *dice) member() string  { return d.prefix + among(d, "ann", "bob") }
-func (d *dice) sku() string     { return d.prefix + among(d, "a", "b", "c") }
+func (d *dice) member() string { return d.prefix + among(d, "ann", "bob") }
+func (d *dice) sku() string {
+	return d.prefix + among(d, "a", "a", "a", "b", "b", "b", "c", "c", "set", "kit")
+}
 func (d *dice) product() string { return d.prefix + among(d, "p", "q") }
 func (d *dice) code() string    { return d.prefix + among(d, "x", "y") }
 
@@ -111,10 +115,17 @@ func (d *dice) editSKU(id string) move {
 		old = &sku{}
 	}
 	s := &sku{
-		product: d.product(), price: d.money(), adjusted: old.adjusted, opens: d.sometimes(8, d.instant(0, 2)), closes: d.sometimes(8, d.instant(3, 20)),
+		product: d.product(), price: d.money(), opens: d.sometimes(8, d.instant(0, 2)), closes: d.sometimes(8, d.instant(3, 20)),
 		paused: d.oneIn(16), unlimited: d.oneIn(5), fullPrice: d.oneIn(4),
 	}
+	var components wire.Optional[[]wire.Component]
+	if s.components, components = d.components(id); s.components == nil || d.oneIn(20) {
+		s.backorders = d.sometimes(3, among[int64](d, 1, 3, 9))
+	} else {
+		s.unlimited = false
+	}
 	fields := wire.SKUFields{
+		BackorderLimit: wire.Set(s.backorders), Components: components,
 		Price: wire.Set(s.price), Product: wire.Set(s.product), Status: statusField(s.paused), Unlimited: wire.Set(s.unlimited),
 		Discountable: wire.Set(!s.fullPrice), SaleStartsAt: timeField(s.opens), SaleEndsAt: timeField(s.closes),
 	}
@@ -122,6 +133,9 @@ func (d *dice) editSKU(id string) move {
 	s.limit, fields.LimitSince = d.limit(old.limit, edit)
 	fields.LimitPerMember = numberField(s.most)
 	return move{must(shop.NewEditSKU(id, edit, fields)), func() faults {
+		if f := d.bundleFaults(id, s); f != nil {
+			return f
+		}
 		if d.skus[id] = s; d.products[s.product] == nil {
 			d.products[s.product] = &product{}
 		}
@@ -168,22 +182,6 @@ func (d *dice) editCoupon(code string) move {
 	}}
 }
 
-func (d *dice) adjustStock(id string, delta int64) move {
-	request, expected := wire.StockAdjustment{Delta: &delta}, d.available(id)
-	if d.oneIn(4) {
-		expected += d.sometimes(3, 1)
-		delta = max(delta, -expected)
-		request = wire.StockAdjustment{SetAvailable: new(expected + delta), Expected: &expected}
-	}
-	return move{must(shop.NewAdjustStock(id, request)), func() (f faults) {
-		f.when(expected != d.available(id), wire.StockChanged)
-		if f.when(expected+delta < 0, wire.OutOfStock); f == nil {
-			d.skus[id].adjusted += delta
-		}
-		return f
-	}}
-}
-
 func (d *dice) adjustPoints(member string, delta int64) move {
 	return move{must(shop.NewAdjustPoints(member, wire.PointsAdjustment{Delta: delta})), func() (f faults) {
 		if f.when(d.balance(member)+delta < 0, wire.InsufficientPoints); f == nil {
@@ -211,11 +209,13 @@ type purchase struct {
 }
 
 func (d *dice) buy() move {
-	r := wire.OrderRequest{Member: d.member(), PayInPoints: d.oneIn(8)}
+	r := wire.OrderRequest{Member: d.member(), PayInPoints: d.oneIn(8), Locations: d.preferredLocations()}
 	for range among(d, 1, 1, 2, 2, 3, 4) {
 		l := wire.Item(d.sku(), among[int64](d, 1, 1, 2, 3))
 		if d.oneIn(6) {
 			l = wire.LineRequest{Name: "Tax", UnitPrice: new(d.money()), Quantity: l.Quantity}
+		} else if d.oneIn(8) {
+			l.SKU = d.prefix + among(d, "set", "kit")
 		} else if d.oneIn(60) {
 			l.SKU = "unknown"
 		}
@@ -239,11 +239,19 @@ func (d *dice) buy() move {
 	return move{purchase{must(shop.NewPlaceOrder(r)), must(shop.NewQuoteOrder(r))}, func() faults { return d.place(id, r) }}
 }
 
-// changeOrder favours the latest orders, which are still open.
+// recentOrder favours the latest orders, which are still open.
+func (d *dice) recentOrder() *order {
+	return among(d, d.orders[max(0, len(d.orders)-among(d, 2, 4, 99)):]...)
+}
+
 func (d *dice) changeOrder() move {
-	o := among(d, d.orders[max(0, len(d.orders)-among(d, 2, 4, 99)):]...)
+	o := d.recentOrder()
 	id := shop.ID(o.id)
-	switch kind := among(d, "confirm", "confirm", "extend", "release", "cancel", "expiry", "expiry", "refund", "refund", "refund"); kind {
+	kind := among(d, "confirm", "confirm", "extend", "release", "cancel", "expiry", "expiry", "refund", "refund", "refund")
+	if kind == "cancel" && o.sentSilently {
+		kind = "refund" // to cancel is to say that nothing has left
+	}
+	switch kind {
 	case "confirm":
 		again := d.oneIn(2) || o.status == wire.Expired && d.oneIn(2)
 		r := wire.ConfirmRequest{Reacquire: again, PaymentReference: among(d, "", "card", "card", "cash")}
@@ -252,31 +260,53 @@ func (d *dice) changeOrder() move {
 		seconds := d.upTo(1, 4)
 		return move{must(shop.NewExtendHold(id, wire.ExtendRequest{HoldSeconds: seconds})), func() faults { return d.extend(o, seconds) }}
 	case "refund":
-		var returns []wire.RefundLineRequest
-		for range among(d, 1, 1, 2) {
-			returns = append(returns, wire.RefundLineRequest{Line: d.upTo(1, int64(len(o.lines))), Quantity: among[int64](d, 1, 1, 1, 2), Restock: new(d.oneIn(2))})
-		}
-		return move{must(shop.NewRefundOrder(id, wire.RefundRequest{Lines: returns})), func() faults { return d.refund(o, returns) }}
+		return d.refundOrder(o)
 	default:
 		return move{shop.EndOrder{ID: id, Cause: wire.Cause(kind)}, func() faults { return d.end(o, wire.Cause(kind)) }}
 	}
 }
 
-// opening returns the moves that give the shop something to sell, and its members something to spend.
-func (d *dice) opening() (moves []func() move) {
-	for _, name := range []string{"a", "b", "c"} {
-		moves = append(moves, func() move { return d.editSKU(d.prefix + name) }, func() move { return d.adjustStock(d.prefix+name, among[int64](d, 5, 20, 60)) })
+// undoOrder cancels an order, or refunds the rest of it if some has left.
+func (d *dice) undoOrder(o *order) move {
+	if o.status != wire.Confirmed || !o.hasShipment() && !o.sentSilently {
+		return move{shop.EndOrder{ID: shop.ID(o.id), Cause: wire.ByCancel}, func() faults { return d.end(o, wire.ByCancel) }}
 	}
-	for _, code := range []string{"x", "y"} {
-		moves = append(moves, func() move { return d.editCoupon(d.prefix + code) })
+	var returns []wire.RefundLineRequest
+	for i, l := range o.lines {
+		if l.refunded < l.quantity {
+			returns = append(returns, wire.RefundLineRequest{Line: int64(i + 1), Quantity: l.quantity - l.refunded, Restock: new(true)})
+		}
 	}
-	for _, member := range []string{"ann", "bob"} {
-		moves = append(moves, func() move { return d.adjustPoints(d.prefix+member, 3000) })
-	}
-	return moves
+	return move{must(shop.NewRefundOrder(shop.ID(o.id), wire.RefundRequest{Lines: returns})), func() faults { return d.refund(o, returns) }}
 }
 
-func (d *dice) next() move {
+// open gives the shop something to sell, and its members something to spend.
+func (s *simulation) open() {
+	locations := []string{wire.DefaultLocation, "annex", "store"}
+	if s.oneLocation {
+		locations = locations[:1]
+	}
+	for _, name := range locations {
+		s.play(func() move { return s.editLocation(name) })
+	}
+	for _, name := range []string{"a", "b", "c", "set", "kit"} {
+		id := s.prefix + name
+		for s.skus[id] == nil {
+			s.play(func() move { return s.editSKU(id) })
+		}
+		for range only(s.skus[id].components == nil, int64(len(locations))) {
+			s.play(func() move { return s.adjustStock(id, s.location(), among[int64](&s.dice, 2, 5, 9, 40)) })
+		}
+	}
+	for _, code := range []string{"x", "y"} {
+		s.play(func() move { return s.editCoupon(s.prefix + code) })
+	}
+	for _, member := range []string{"ann", "bob"} {
+		s.play(func() move { return s.adjustPoints(s.prefix+member, 3000) })
+	}
+}
+
+func (d *dice) trade() move {
 	switch roll := d.even(22); {
 	case roll >= 20:
 		return d.sagaStep()
@@ -287,7 +317,7 @@ func (d *dice) next() move {
 	case roll < 16:
 		return d.claim()
 	case roll == 16:
-		return d.adjustStock(d.sku(), among[int64](d, -9, -1, 5, 20, 20))
+		return d.adjustStock(d.sku(), d.locationOrNone(2), among[int64](d, -9, -1, 5, 20, 20))
 	case roll == 17:
 		return d.adjustPoints(d.member(), among[int64](d, -1, 1, 1)*(1+d.money()))
 	case roll == 18:

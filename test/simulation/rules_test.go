@@ -5,6 +5,7 @@
 package simulation
 
 import (
+	"encoding/json"
 	"flag"
 	"fmt"
 	"maps"
@@ -41,23 +42,56 @@ type played struct {
 // simulation is the rules and the model, side by side.
 type simulation struct {
 	dice
-	set    *store.Set
-	rows   shop.View
-	played []played
+	set           *store.Set
+	rows          shop.View
+	played        []played
+	countStatuses []wire.CountStatus
 }
 
-// newSimulation returns the nth simulation, whose names and times are its own. They lie ahead, so that
+// world is what the simulations that share a database find there, for the rules and for the model.
+type world struct {
+	set *store.Set
+	*company
+}
+
+func newWorld() world {
+	set := store.NewWholeSet()
+	set.PutLocation(&shop.Location{
+		ID: wire.DefaultLocation, LocationTerms: shop.LocationTerms{Name: "Default", Status: wire.Active}, Versioned: shop.Versioned{Version: 1},
+	})
+	return world{set, &company{locations: map[string]*location{wire.DefaultLocation: {status: wire.Active}}}}
+}
+
+// habit is whether a shop reports its shipments.
+type habit int
+
+const (
+	neverReports habit = iota
+	startsToReport
+	alwaysReports
+	habits
+)
+
+// simulate plays the nth simulation, whose names and times are its own. They lie ahead, so that
 // the database's clock ends no claim before the simulated one does.
-func newSimulation(t *rapid.T, n int) *simulation {
+func simulate(t *rapid.T, w world, n, length int, h habit) *simulation {
 	m := &model{
 		now:  time.Date(2090, 1, 1+n, 0, 0, 0, 0, time.UTC).UnixMicro(),
 		skus: map[string]*sku{}, products: map[string]*product{}, coupons: map[string]*coupon{}, credited: map[string]int64{},
-		sagas: map[string]saga{},
+		sagas: map[string]saga{}, company: w.company, reporting: h == alwaysReports,
+		received: map[spot]int64{}, shelves: map[spot]*shelf{}, presumed: map[spot]int64{},
 	}
-	s := &simulation{dice: dice{T: t, model: m, prefix: fmt.Sprint(n, "-")}, set: store.NewWholeSet()}
-	s.rows = s.set.View()
-	for _, move := range s.opening() {
-		s.play(move)
+	s := &simulation{dice: dice{T: t, model: m, prefix: fmt.Sprint(n, "-")}, set: w.set, rows: w.set.View()}
+	s.oneLocation = s.oneIn(3)
+	s.open()
+	for step := range length {
+		if h == startsToReport && step == length*2/3 {
+			s.startReporting()
+		}
+		if s.oneIn(2) {
+			s.inTheWarehouse()
+		}
+		s.play(s.next)
 	}
 	return s
 }
@@ -84,23 +118,30 @@ func (s *simulation) play(draw func() move) {
 	_, _ = move.command.Decide(blinkered{s.rows, among(&s.dice, s.sku(), s.code(), s.member(), s.product())}, at)
 	changes, refusal := move.command.Decide(s.rows, at)
 	s.played = append(s.played, played{move.command, at, changes, refusal})
-	s.Logf("at %d: %T: %v", s.now, move.command, refusal)
+	s.Logf("at %d: %T %s: %v", s.now, move.command, asJSON{move.command}, refusal)
 	if order, ok := move.command.(purchase); ok {
 		quote, _ := order.quote.Quote(s.rows, at)
 		s.checkQuote(quote, changes, refusal)
 	}
 	s.compare("deciding alone changed something")
 
+	before := s.promises()
 	switch faults := move.onModel(); {
 	case refusal == nil && faults != nil:
 		s.Fatalf("accepted, and the model has %v", faults)
 	case refusal == nil:
 		s.set.Apply(changes)
+		s.checkPromises(before, changes)
 	case !slices.Contains(faults, refusal.Code):
 		s.Fatalf("refused with %v, and the model has %v", refusal, faults)
 	}
 	s.compare("the rules and the model differ")
 }
+
+// asJSON is encoded only if a failure is shown.
+type asJSON struct{ command shop.Command }
+
+func (a asJSON) String() string { return string(must(json.Marshal(a.command))) }
 
 func (s *simulation) checkQuote(quote wire.Quote, changes *shop.Changes, refusal *shop.Refusal) {
 	if refusal != nil && (len(quote.Problems) == 0 || quote.Problems[0].Code != refusal.Code) ||
@@ -129,20 +170,16 @@ func (b blinkered) Product(id string) *shop.Product {
 func (b blinkered) Coupon(id string) *shop.Coupon { return unless(id == b.hidden, b.View.Coupon(id)) }
 func (b blinkered) Wallet(id string) *shop.Wallet { return unless(id == b.hidden, b.View.Wallet(id)) }
 
+// comparison fails unless some figures are the model's, and none is below 0.
+type comparison func(what, which string, got []int64, want ...int64)
+
 func (s *simulation) compare(complaint string) {
 	same := func(what, which string, got []int64, want ...int64) {
 		if !slices.Equal(got, want) || slices.Min(got) < 0 {
 			s.Fatalf("%s: %s of %s are %v, and in the model %v", complaint, what, which, got, want)
 		}
 	}
-	for id := range s.skus {
-		row := s.rows.SKU(id)
-		units := func(paid, unlimited bool) int64 {
-			return s.units(func(o *order, l line) bool { return l.sku == id && o.paid == paid && l.unlimited == unlimited })
-		}
-		same("available, held, sold and sold_unlimited", id, []int64{row.Available, row.Held, row.Sold, row.SoldUnlimited},
-			s.available(id), units(false, false)+s.reserved(id), units(true, false), units(true, true))
-	}
+	s.compareStock(same)
 	for member := range s.credited {
 		row := s.rows.Wallet(member)
 		held := sum(s.orders, func(o *order) int64 { return only(o.member == member && !o.paid, o.pointsOut()) })
@@ -159,8 +196,10 @@ func (s *simulation) compare(complaint string) {
 		var points, pointsBack, moneyBack int64
 		for i, l := range o.lines {
 			line := got.Lines[i]
-			same("a line's quantity, price, discount, points and refunded", got.ID,
-				[]int64{line.Quantity, line.UnitPrice, line.Discount, line.Points, line.RefundedQuantity}, l.quantity, l.price, l.discount, l.points, l.refunded)
+			same("a line's quantity, price, discount, points, refunded and shipped", got.ID,
+				[]int64{line.Quantity, line.UnitPrice, line.Discount, line.Points, line.RefundedQuantity, line.ShippedQuantity},
+				l.quantity, l.price, l.discount, l.points, l.refunded, l.shipped)
+			s.compareAllocations(line, l)
 			p, m := l.repaid()
 			points, pointsBack, moneyBack = points+l.points, pointsBack+p, moneyBack+m
 		}
@@ -170,15 +209,13 @@ func (s *simulation) compare(complaint string) {
 	}
 }
 
-// unwind cancels every order, and undoes every saga, after which nothing may be lost or gained.
+// unwind cancels or refunds every order, and undoes every saga, after which nothing may be lost or gained.
 func (s *simulation) unwind() {
 	for _, key := range slices.Sorted(maps.Keys(s.sagas)) {
 		s.play(func() move { return s.undoSaga(key, false) })
 	}
 	for _, o := range s.orders {
-		s.play(func() move {
-			return move{shop.EndOrder{ID: shop.ID(o.id), Cause: wire.ByCancel}, func() faults { return s.end(o, wire.ByCancel) }}
-		})
+		s.play(func() move { return s.undoOrder(o) })
 		var refunds []*shop.Refund
 		for _, p := range s.played {
 			if p.changes != nil {
@@ -197,9 +234,10 @@ func (s *simulation) unwind() {
 			s.Fatalf("%+v was credited %d", wallet, credited)
 		}
 	}
-	for id, sku := range s.skus {
-		if row := s.rows.SKU(id); row.Available+row.Sold != sku.adjusted || row.Held != 0 {
-			s.Fatalf("%+v was adjusted by %d", row, sku.adjusted)
+	for id := range s.skus {
+		known := sum(s.spots(id), func(at spot) int64 { return s.shelf(at).known() })
+		if got := s.rows.SKU(id).Resource(); got.Available-got.Short != known || got.OnHand != known || got.Held != 0 || got.Shipped != got.Sold {
+			s.Fatalf("%+v has %d on its shelves", got, known)
 		}
 	}
 }
@@ -213,17 +251,14 @@ func TestRulesAgreeWithTheModel(t *testing.T) {
 	for _, event := range wire.EventTypes {
 		unseen[string(event)] = true
 	}
-	// The model has no locations, counts or shipments yet.
-	for _, name := range []string{
-		"unknown_location", "unshipped_required", "order_shipped", "shipment_exceeds_order",
-		"order.shipped", "stock.short", "stock.transferred", "location.updated",
-	} {
-		unseen[name] = false
+	for _, status := range []wire.CountStatus{wire.CountChanged, wire.CountUnchanged, wire.CountStale} {
+		unseen[string(status)] = true
 	}
 	rapid.Check(t, func(t *rapid.T) {
-		s := newSimulation(t, 0)
-		for range s.even(300) {
-			s.play(s.next)
+		d := dice{T: t}
+		s := simulate(t, newWorld(), 0, d.even(300), habit(d.even(int(habits))))
+		for _, status := range s.countStatuses {
+			delete(unseen, string(status))
 		}
 		s.unwind()
 		for _, p := range s.played {

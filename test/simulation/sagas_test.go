@@ -40,10 +40,10 @@ func (d *dice) sagaStep() move {
 	}
 	id, units := d.sku(), among[int64](d, 1, 3, 9)
 	return move{shop.ReserveStock{Key: key, Taken: shop.Taken{SKU: id, Units: units}}, func() (f faults) {
-		if d.skus[id].unlimited || d.sagas[key].units[id] > 0 {
+		if !d.counted(id) || d.isElsewhere(id) || d.sagas[key].units[id] > 0 {
 			return nil
 		}
-		if f.when(units > d.available(id), wire.OutOfStock); f == nil {
+		if f.when(units > d.books()[spot{sku: id}].free(), wire.OutOfStock); f == nil {
 			next := saga{map[string]int64{id: units}, d.now}
 			maps.Copy(next.units, d.sagas[key].units)
 			d.sagas[key] = next
