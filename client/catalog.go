@@ -5,12 +5,15 @@ import (
 	"iter"
 	"net/http"
 	"net/url"
+	"strconv"
 
 	"github.com/stockade/stockade/wire"
 )
 
 func skuPath(sku string) string    { return "/v1/skus/" + segment(sku) }
 func productPath(id string) string { return "/v1/products/" + segment(id) }
+
+func madeSKU(v wire.VoidResult) *wire.SKU { return v.SKU }
 
 // SKU returns a SKU and its counters.
 func (c *Client) SKU(ctx context.Context, sku string) (wire.SKU, error) {
@@ -36,17 +39,22 @@ type SKUFilter struct {
 	Product *string
 	// Search is words that the id or the name must contain.
 	Search string
+	// MaxAvailable leaves only the SKUs with at most so many available, and no unlimited SKU or bundle.
+	MaxAvailable *int64
 }
 
 // SKUs lists SKUs by id.
 func (c *Client) SKUs(ctx context.Context, f SKUFilter) iter.Seq2[wire.SKU, error] {
 	query := withFilters(url.Values{"sku": f.SKUs}, map[string]string{"q": f.Search})
+	if f.MaxAvailable != nil {
+		query.Set("max_available", strconv.FormatInt(*f.MaxAvailable, 10))
+	}
 	return list[wire.SKU](ctx, c, "/v1/skus", withGiven(query, map[string]*string{"product": f.Product}))
 }
 
-// AdjustStock changes what is available, never below 0.
+// AdjustStock changes what is available, never below 0. For what is on a shelf, use CountStock.
 func (c *Client) AdjustStock(ctx context.Context, key, sku string, adjustment wire.StockAdjustment) (wire.SKU, error) {
-	return create(ctx, c, key, skuPath(sku)+"/adjustments", adjustment, func(v wire.VoidResult) *wire.SKU { return v.SKU })
+	return create(ctx, c, key, skuPath(sku)+"/adjustments", adjustment, madeSKU)
 }
 
 // Movements lists the changes to a SKU's counters, newest first.

@@ -69,6 +69,12 @@ func EventData(event wire.Event) (wire.EventData, error) {
 		data = new(wire.Claim)
 	case event.Type == wire.EventCouponUpdated:
 		data = new(wire.Coupon)
+	case event.Type == wire.EventSKUUpdated:
+		data = new(wire.SKU)
+	case event.Type == wire.EventProductUpdated:
+		data = new(wire.ProductTerms)
+	case event.Type == wire.EventLocationUpdated:
+		data = new(wire.Location)
 	default:
 		return nil, nil
 	}

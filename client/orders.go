@@ -43,7 +43,8 @@ func (c *Client) Orders(ctx context.Context, f OrderFilter) iter.Seq2[wire.Order
 	return list[wire.Order](ctx, c, "/v1/orders", withGiven(query, map[string]*string{"member": f.Member, "reference": f.Reference}))
 }
 
-// ConfirmOrder turns a hold into a sale, at the held price.
+// ConfirmOrder turns a hold into a sale, at the held price. If another payment has confirmed the order, it
+// returns wire.PaymentMismatch.
 func (c *Client) ConfirmOrder(ctx context.Context, id string, confirmation wire.ConfirmRequest) (wire.Order, error) {
 	r := &request{method: http.MethodPost, path: orderPath(id) + "/confirm", kind: repeatable}
 	order, err := submit[wire.Order](ctx, c, r, confirmation)
@@ -63,7 +64,8 @@ func (c *Client) ReleaseHold(ctx context.Context, id string) (wire.Order, error)
 	return postRepeatable[wire.Order](ctx, c, orderPath(id)+"/release", struct{}{})
 }
 
-// CancelOrder gives back whatever a held or confirmed order still has.
+// CancelOrder gives back whatever a held or confirmed order still has, and closes an expired one. Once a
+// unit has been shipped, it returns wire.OrderShipped.
 func (c *Client) CancelOrder(ctx context.Context, id string) (wire.Order, error) {
 	return postRepeatable[wire.Order](ctx, c, orderPath(id)+"/cancel", struct{}{})
 }

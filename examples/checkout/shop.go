@@ -90,9 +90,10 @@ func (s *shop) settle(ctx context.Context, p payment) (err error) {
 	switch p.status {
 	case succeeded:
 		order, err = s.stockade.ConfirmOrder(ctx, p.order, wire.ConfirmRequest{PaymentReference: p.id, Reacquire: true})
-		if code := client.Code(err); code == wire.OrderExpired || code == wire.OrderCancelled {
+		if code := client.Code(err); code == wire.OrderExpired || code == wire.OrderCancelled || code == wire.PaymentMismatch {
+			// The goods are gone, or another payment has bought them.
 			s.payments.refund(p.id)
-			log.Printf("%s came too late (%s), and is refunded", p.id, code)
+			log.Printf("%s bought nothing (%s), and is refunded", p.id, code)
 			return nil
 		}
 	case failed:

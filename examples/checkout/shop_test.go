@@ -136,6 +136,14 @@ func TestLostAnswersAreRepeatedByTheBuyerAndTheProvider(t *testing.T) {
 	f.expect(order, wire.Confirmed, succeeded, 0)
 }
 
+func TestSecondPaymentForOneOrderIsRefunded(t *testing.T) {
+	f := open(t, 600)
+	order := f.buy("1", "late", http.StatusOK)
+	_, err := f.stockade.ConfirmOrder(t.Context(), order, wire.ConfirmRequest{PaymentReference: "bank-transfer"})
+	f.check(err)
+	f.expect(order, wire.Confirmed, refunded, 0)
+}
+
 func TestLatePaymentTakesTheGoodsAgain(t *testing.T) {
 	f := open(t, 1)
 	order := f.buy("1", "late", http.StatusOK)

@@ -81,6 +81,8 @@ func holds(c *client) {
 	confirmed := c.Do("POST /v1/orders/"+held.ID+"/confirm", `{"payment_reference": "pay-1"}`).Is(200).
 		Has(`{"status": "confirmed", "version": 3, "total": 200, "payment_reference": "pay-1"}`)
 	c.Act(held.ID, "confirm").Is(200).Has(string(confirmed.Body))
+	c.Do("POST /v1/orders/"+held.ID+"/confirm", `{"payment_reference": "pay-1"}`).Is(200).Has(string(confirmed.Body))
+	c.Do("POST /v1/orders/"+held.ID+"/confirm", `{"payment_reference": "pay-2"}`).Refused(409, "payment_mismatch").Has(`{"payment_reference": "pay-1"}`)
 	extend(held.ID).Refused(409, "order_confirmed")
 	c.WantPoints("$m", 20, 0)
 
@@ -108,7 +110,6 @@ func expiredHolds(c *client) {
 	c.WantPoints("$m", 30, 0)
 	c.Get("/v1/coupons/$c").Has(`{"claimed": 0, "used": 0}`)
 	c.Act(order, "release").Is(200).Has(`{"status": "expired", "version": 2}`)
-	c.Act(order, "cancel").Is(200).Has(`{"status": "expired", "version": 2}`)
 	c.Do("POST /v1/orders/"+order+"/extend", `{"hold_seconds": 60}`).Refused(409, "order_expired")
 
 	rival := c.Buy("$m", "$a", 1, `"coupon": "$c", "points": 1`).ID()
@@ -119,6 +120,19 @@ func expiredHolds(c *client) {
 	c.WantPoints("$m", 0, 0)
 	c.Get("/v1/coupons/$c").Has(`{"claimed": 1, "used": 1}`)
 	c.Buy("$m", "$a", 1).Refused(409, "purchase_limit")
+}
+
+func cancelAfterExpiry(c *client) {
+	c.Stock("$a", 5, `{"price": 100}`)
+	c.Credit("$m", 30)
+	order := c.Buy("$m", "$a", 2, `"points": 30, "hold_seconds": 1`).ID()
+	c.Await("/v1/orders/"+order, `{"status": "expired"}`)
+	for range 2 {
+		c.Act(order, "cancel").Is(200).Has(`{"status": "cancelled", "version": 3, "refunded_points": 0}`)
+	}
+	c.Do("POST /v1/orders/"+order+"/confirm", `{"reacquire": true}`).Refused(409, "order_cancelled")
+	c.WantStock("$a", 5, 0, 0)
+	c.WantPoints("$m", 30, 0)
 }
 
 // promptExpiry goes by the database's own times. It may try again, because a busy machine delays any sweep.
@@ -152,10 +166,8 @@ func refunds(c *client) {
 		Is(201).Has(`{"order": %q, "amount": 270, "points": 0, "reason": "torn"}`, order)
 	c.WantStock("$a", 4, 0, 1)
 	c.Get("/v1/orders/" + order).Has(`{"status": "confirmed", "refunded_amount": 270, "lines": [{"refunded_quantity": 3}, {"refunded_quantity": 0}]}`)
-	c.Get("/v1/coupons/$c").Has(`{"used": 1}`)
 
 	last := c.Refund(order, 2, 1, true).Has(`{"amount": 50}`)
-	c.Get("/v1/coupons/$c").Has(`{"used": 0}`)
 	c.Refund(order, 2, 1, true).Refused(409, "refund_exceeds_order")
 	c.Act(order, "cancel").Is(200).Has(`{"status": "refunded", "refunded_amount": 320, "version": 3}`)
 	c.Act(order, "release").Refused(409, "order_confirmed")

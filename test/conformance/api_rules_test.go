@@ -150,3 +150,30 @@ func typedPromotions(c *client) {
 	c.Get("/v1/members/$early/coupons").Has(`{"items": [{"status": "unused"}]}`)
 	c.Buy("$m", "$a", 1, `"coupon": "$c"`).Is(201)
 }
+
+func couponThatTakesNothingOff(c *client) {
+	const cart = `{"member": "$m", "coupon": "$c", "lines": [{"sku": %q, "quantity": 1}]}`
+	c.Stock("$gift", 1, `{"price": 9000, "discountable": false}`)
+	c.Stock("$pin", 1, `{"price": 9}`)
+	c.Coupon("$c", `{"percent_off": 10}`, "$m")
+	for _, sku := range []string{"$gift", "$pin"} {
+		c.Do("POST /v1/orders/quote", cart, sku).Has(`{"problems": [{"code": "coupon_not_applicable"}]}`)
+		c.Order(cart, sku).Refused(409, "coupon_not_applicable").Has(`{"coupon": "$c"}`)
+		c.WantStock(sku, 1, 0, 0)
+	}
+	c.Get("/v1/members/$m/coupons").Has(`{"items": [{"status": "unused"}]}`)
+}
+
+func couponBackWithItsGoods(c *client) {
+	c.Stock("$a", 5, `{"price": 100}`)
+	c.Coupon("$c", `{"amount_off": 30}`, "$m")
+	order := c.Order(`{"member": "$m", "coupon": "$c", "lines": [{"sku": "$a", "quantity": 2}, {"name": "Shipping", "unit_price": 50}]}`).ID()
+	for _, used := range []int{1, 0} {
+		c.Refund(order, 1, 1, true).Is(201)
+		c.Get("/v1/coupons/$c").Has(`{"used": %d}`, used)
+	}
+	// The end of the first order must not free the claim that the second has.
+	second := c.Buy("$m", "$a", 1, `"coupon": "$c"`).Has(`{"discount": 30}`).ID()
+	c.Act(order, "cancel").Is(200)
+	c.Get("/v1/members/$m/coupons").Has(`{"items": [{"status": "used", "order": %q}]}`, second)
+}

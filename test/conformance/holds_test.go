@@ -56,10 +56,14 @@ func payAndGiveUp(c *client, order, action string) wire.OrderStatus {
 		gaveUp.Has(`{"status": "cancelled", "version": 3, "refunded_points": 1}`)
 		return wire.Cancelled
 	case "order_cancelled":
-		gaveUp.Has(`{"status": "cancelled", "version": 2, "confirmed_at": null}`)
+		gaveUp.Has(`{"status": "cancelled", "confirmed_at": null}`)
 		return wire.Cancelled
 	default:
 		paid.Refused(409, "order_expired")
+		if action == "cancel" {
+			gaveUp.Has(`{"status": "cancelled", "confirmed_at": null}`)
+			return wire.Cancelled
+		}
 		// A release that was decided just before the deadline may commit just after it.
 		if gaveUp.Has(`{"version": 2, "confirmed_at": null}`).Text("status") == "cancelled" {
 			return wire.Cancelled
@@ -83,6 +87,20 @@ func latePayment(c *client) {
 	together(4, func(int) *answer {
 		return c.Do("POST /v1/orders/"+late+"/confirm", reacquire).Has(`{"status": "confirmed", "total": 100, "version": 3}`)
 	})
+	c.WantStock("$a", 0, 0, 1)
+}
+
+func twoPayments(c *client) {
+	c.Stock("$a", 1, `{"price": 100}`)
+	order := c.Buy("$m", "$a", 1, `"hold_seconds": 600`).ID()
+	answers := together(8, func(i int) *answer {
+		return c.Do("POST /v1/orders/"+order+"/confirm", `{"payment_reference": "pay-%d"}`, i/2)
+	})
+	c.WantOutcomes(answers, outcomes{"200": 2, "payment_mismatch": 6})
+	first := c.Get("/v1/orders/" + order).Text("payment_reference")
+	for _, a := range answers {
+		a.Has(`{"payment_reference": %q}`, first)
+	}
 	c.WantStock("$a", 0, 0, 1)
 }
 

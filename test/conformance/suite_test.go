@@ -24,6 +24,7 @@ var races = []testCase{
 	{"coupon used twice", couponUsedTwice},
 	{"typed promotion rush", typedPromotionRush},
 	{"points spent twice", pointsSpentTwice},
+	{"two payments", twoPayments},
 	{"double cancel", doubleCancel},
 	{"double refund", doubleRefund},
 	{"SKU limit", skuLimit},
