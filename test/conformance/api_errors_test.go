@@ -11,7 +11,7 @@ func badBodies(c *client) {
 		c.Do("PUT /v1/skus/$a", body).Refused(400, "malformed_request")
 	}
 	const line = `"lines": [{"sku": "$a", "quantity": 1}]`
-	for request, bodies := range map[string]map[string]string{
+	wantInvalid(c, map[string]map[string]string{
 		"PUT /v1/skus/$a": {
 			`{}`: "price", `{"price": null}`: "price", `{"price": -1}`: "price", `{"price": 1.5}`: "price", `{"price": "1"}`: "price",
 			`{"Price": 1}`: "Price", `{"price": 1, "stock": 5}`: "stock", `{"price": 1, "status": "gone"}`: "status",
@@ -51,12 +51,18 @@ func badBodies(c *client) {
 		"POST /v1/orders/ord_1/confirm": {`{"force": true}`: "force"},
 		"POST /v1/orders/ord_1/cancel":  {`{"restock": false}`: "restock"},
 		"POST /v1/orders/ord_1/extend":  {`{}`: "hold_seconds"},
-	} {
+	})
+	c.Get("/v1/skus/$a").Refused(404, "not_found").Has(`{"status": 404, "title": "Not Found"}`)
+}
+
+// wantInvalid takes, for each request, bodies and the field that is at fault in each.
+func wantInvalid(c *client, requests map[string]map[string]string) {
+	c.Helper()
+	for request, bodies := range requests {
 		for body, field := range bodies {
 			c.Do(request, body).Invalid(field)
 		}
 	}
-	c.Get("/v1/skus/$a").Refused(404, "not_found").Has(`{"status": 404, "title": "Not Found"}`)
 }
 
 func badRoutes(c *client) {

@@ -60,8 +60,8 @@ func (d document) inspector(t *testing.T) func(*answer) {
 		if err := validate(bytes.NewReader(a.Body), append(operation, "responses", status, "content", a.Header.Get("Content-Type"), "schema")); err != nil {
 			t.Errorf("%s\nis not as documented: %v", a, err)
 		}
-		// A bulk call succeeds with bad orders in it, and a body that is not documented may be {}.
-		if a.Status < 300 && a.Request.ContentLength > 2 && !strings.HasSuffix(path, "/bulk") {
+		// A bulk call or a count succeeds with bad items in it, and a body that is not documented may be {}.
+		if a.Status < 300 && a.Request.ContentLength > 2 && !bytes.Contains(a.Body, []byte(`"problem":`)) {
 			sent, err := a.Request.GetBody()
 			if err == nil {
 				err = validate(sent, append(operation, "requestBody", "content", "application/json", "schema"))

@@ -58,17 +58,23 @@ var scenarios = []testCase{
 	{"histories", histories},
 }
 
-// TestAPI runs the scenarios on one instance of each database, and holds every answer to the OpenAPI document.
 func TestAPI(t *testing.T) {
-	t.Parallel()
-	dbtest.Each(t, func(t *testing.T, location string) {
-		_, c := serve(t, server.Config{DB: location})
-		c.Inspect = readDocument(c).inspector(t)
+	onEachDatabase(t, func(t *testing.T, c *client) {
 		var running sync.WaitGroup
 		for i, scenario := range scenarios {
 			alongside(t, &running, scenario.name, func(t *testing.T) { scenario.run(c.For(t, fmt.Sprintf("s%02d-", i))) })
 		}
 		running.Wait()
+	})
+}
+
+// onEachDatabase runs a test on one instance of each database, and holds every answer to the OpenAPI document.
+func onEachDatabase(t *testing.T, test func(*testing.T, *client)) {
+	t.Parallel()
+	dbtest.Each(t, func(t *testing.T, location string) {
+		_, c := serve(t, server.Config{DB: location})
+		c.Inspect = readDocument(c).inspector(t)
+		test(t, c)
 		everyChangeHasOneEvent(c)
 		audittest.Check(t, location)
 	})

@@ -1,21 +1,32 @@
 package conformance
 
-import "fmt"
+import (
+	"bytes"
+	"fmt"
+)
 
-// submitOften sends one order many times at once under one key, checks that it is made once, and returns its id.
-func submitOften(c *client, key string, times int) string {
+// sendOften makes one request many times at once, checks that it acts once, and returns an answer.
+func sendOften(c *client, times int, send func() *answer) *answer {
 	c.Helper()
-	answers := together(times, func(int) *answer { return c.Keyed(key).Buy("$m", "$a", 1) })
-	fresh, id := 0, answers[0].ID()
+	answers, fresh := together(times, func(int) *answer { return send() }), 0
 	for _, a := range answers {
-		if !a.Is(201).Has(`{"id": %q}`, id).Replayed() {
+		if !a.Is(201).Replayed() {
 			fresh++
+		}
+		if a.Text("id") != answers[0].Text("id") {
+			c.Errorf("%s\nand %s", a, answers[0])
 		}
 	}
 	if fresh != 1 {
 		c.Errorf("%d answers lack Idempotent-Replayed, want 1", fresh)
 	}
-	return id
+	return answers[0]
+}
+
+// submitOften sends one order many times at once under one key, and returns its id.
+func submitOften(c *client, key string, times int) string {
+	c.Helper()
+	return sendOften(c, times, func() *answer { return c.Keyed(key).Buy("$m", "$a", 1) }).ID()
 }
 
 func doubleSubmit(c *client) {
@@ -36,27 +47,36 @@ func repeatsForTheLastUnit(c *client) {
 	c.WantStock("$a", 0, 0, 5)
 }
 
-func voidAgainstOrder(c *client) {
-	const rounds = 8
-	c.Stock("$a", rounds, `{"price": 100}`)
-	var sold int64
-	for round := range rounds {
+const voidRounds = 8
+
+// voidAgainst races requests against the voids of their keys, and returns how many of them won.
+// Made is the pattern of a void that came too late.
+func voidAgainst(c *client, made string, send func(*client) *answer) (won int64) {
+	for round := range voidRounds {
 		key := fmt.Sprint("$key", round)
 		answers := together(2, func(i int) *answer {
 			if i == round%2 {
 				return c.Do("POST /v1/idempotency-keys/"+key+"/void", "")
 			}
-			return c.Keyed(key).Buy("$m", "$a", 1)
+			return send(c.Keyed(key))
 		})
-		if void, order := answers[round%2], answers[1-round%2]; order.Status == 201 {
-			void.Has(`{"voided": false, "order": {"id": %q}}`, order.ID())
-			sold++
+		if void, request := answers[round%2], answers[1-round%2]; request.Status == 201 {
+			if void.Has(`{"voided": false}`).Has(made); !bytes.Contains(void.Body, []byte(request.Text("id"))) {
+				c.Errorf("%s\nwant what this made: %s", void, request)
+			}
+			won++
 		} else {
-			void.Has(`{"voided": true, "order": null}`)
-			order.Refused(409, "idempotency_key_voided")
+			void.Has(`{"voided": true, "order": null, "shipment": null, "sku": null}`)
+			request.Refused(409, "idempotency_key_voided")
 		}
 	}
-	c.WantStock("$a", rounds-sold, 0, sold)
+	return won
+}
+
+func voidAgainstOrder(c *client) {
+	c.Stock("$a", voidRounds, `{"price": 100}`)
+	sold := voidAgainst(c, `{"order": {"member": "$m"}}`, func(c *client) *answer { return c.Buy("$m", "$a", 1) })
+	c.WantStock("$a", voidRounds-sold, 0, sold)
 }
 
 func bulkInOrder(c *client) {

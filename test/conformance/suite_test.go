@@ -36,6 +36,14 @@ var races = []testCase{
 	{"void against order", voidAgainstOrder},
 	{"pool starvation", poolStarvation},
 	{"foreign-key lock upgrade", lockUpgrade},
+	{"count while orders flow", countWhileOrdersFlow},
+	{"backorder limit", backorderLimit},
+	{"bundles against their parts", bundlesAgainstTheirParts},
+	{"shipment against cancel and refund", shipmentAgainstUndoing},
+	{"repeated shipment", repeatedShipment},
+	// These come last, so that the cases before them run in a shop with one location.
+	{"split orders against transfers", splitOrdersAgainstTransfers},
+	{"repeated transfer", repeatedTransfer},
 }
 
 // others rest on the rules, on primary keys, or on writes outside the cycle.
@@ -57,6 +65,10 @@ var others = []testCase{
 	{"backdated limit", backdatedLimit},
 	{"unlimited SKU", unlimitedSKU},
 	{"bulk in order", bulkInOrder},
+	{"count keeps a sale", countKeepsASale},
+	{"late count", lateCount},
+	{"shortage is kept", shortageIsKept},
+	{"bundle beside its parts", bundleBesideItsParts},
 }
 
 // deadlines are the cases that wait for the clock, so they run beside the rest.
@@ -115,4 +127,5 @@ func (d *deployment) runCases() {
 	for i, c := range races {
 		d.t.Run(c.name, subtest("race", i, c.run))
 	}
+	d.t.Run("two warehouses", subtest("last", 0, twoWarehouses))
 }
