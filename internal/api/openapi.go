@@ -51,6 +51,7 @@ func newRegistry() huma.Registry {
 	aliasOptional[time.Time](schemas)
 	aliasOptional[wire.Status](schemas)
 	aliasOptional[json.RawMessage](schemas)
+	aliasOptional[[]wire.Component](schemas)
 	return schemas
 }
 
