@@ -17,8 +17,9 @@ import (
 // A limit on the size of a process's files stands in for a full disk.
 func TestTheFeedGoesOnAnsweringOnAFullDisk(t *testing.T) {
 	location := sqlite(t)
+	open(t, location).stock("tee").Close()
 	server := binary.Serve(t, location)
-	s := shop{TB: t, url: server.URL, key: apitest.AdminKey}.stock("tee")
+	s := shop{TB: t, url: server.URL, key: apitest.AdminKey}
 	s.orders(3)
 	equal(t, "last_seq", s.page("").LastSeq, 3)
 

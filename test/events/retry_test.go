@@ -199,8 +199,9 @@ func TestAKillBetweenCommitAndDeliveryLosesNothing(t *testing.T) {
 				hang(w, p)
 			}
 		})
+		open(t, location).stock("tee").Close()
 		doomed, process := serve(t, location, "--webhook-allow", "127.0.0.1/32")
-		doomed.stock("tee").webhook(r.URL)
+		doomed.webhook(r.URL)
 		// Some are being sent, some are held, some wait in the feed, and the last may have no number.
 		doomed.orders(150)
 		r.await(16)

@@ -18,8 +18,10 @@ import (
 	"github.com/stockade/stockade/internal/daemon"
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/db/dbtest"
+	"github.com/stockade/stockade/internal/engine"
 	"github.com/stockade/stockade/internal/server"
 	"github.com/stockade/stockade/internal/server/servertest"
+	rules "github.com/stockade/stockade/internal/shop"
 	"github.com/stockade/stockade/wire"
 )
 
@@ -117,10 +119,23 @@ func (s shop) refused(code wire.Code, method, path, body string, key ...string) 
 	return problem
 }
 
-// stock makes a SKU whose orders each have one event. It has none itself.
+// unannounced is a command without its events.
+type unannounced struct{ rules.Command }
+
+func (u unannounced) Decide(v rules.View, env rules.Env) (*rules.Changes, *rules.Refusal) {
+	changes, refusal := u.Command.Decide(v, env)
+	if changes != nil {
+		changes.Events = nil
+	}
+	return changes, refusal
+}
+
+// stock makes a SKU whose orders each have one event. It has none itself, so the nth order's seq is n.
 func (s shop) stock(sku string) shop {
 	s.Helper()
-	call[wire.SKU](s, http.StatusCreated, http.MethodPut, "/v1/skus/"+sku, `{"price": 100, "unlimited": true}`)
+	create, err := rules.NewEditSKU(sku, rules.Edit{Replace: true}, wire.SKUFields{Price: wire.Set[int64](100), Unlimited: wire.Set(true)})
+	must(s, err)
+	must(s, s.Engine.Do(s.Context(), engine.Request{Command: unannounced{create}}).Err)
 	return s
 }
 
