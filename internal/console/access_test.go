@@ -109,6 +109,7 @@ func TestScopeDecidesWhatIsShownAndAllowed(t *testing.T) {
 		{about("order", paid.ID), "refund", "units1=1", auth.Checkout},
 		{about("order", paid.ID), "cancel", "", auth.Checkout},
 		{about("sku", "tee"), "adjust", "how=add&units=5", auth.Admin},
+		{about("sku", "tee"), "count", "on_hand=14&unshipped=0", auth.Admin},
 		{about("sku", "tee"), "pause", "", auth.Admin},
 		{about("sku", "tee"), "resume", "", auth.Admin},
 		{about("member", "m-1"), "adjust", "how=credit&points=5", auth.Admin},

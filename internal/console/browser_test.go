@@ -169,7 +169,12 @@ func TestInChromium(t *testing.T) {
 	step("every page fits a phone and labels its fields", func(t *testing.T, b browser) {
 		b.do(chromedp.EmulateViewport(360, 740))
 		long := hostileNames[len(hostileNames)-1]
+		s.openLocation(long, long, 3)
+		must(s.api.PutSKU(t.Context(), "set", wire.SKUFields{Price: wire.Set[int64](1), Components: wire.Set([]wire.Component{{SKU: long, Quantity: 4}})}))
+		split := s.order(wire.OrderRequest{Member: "m-1"}, "set", 2)
+		s.ship(split, 1)
 		for _, path := range []string{
+			about("sku", "set"), about("order", split.ID),
 			"/console", "/console/skus", about("sku", long), "/console/orders", about("order", order.ID), "/console/members", about("member", long),
 			"/console/coupons", about("coupon", long), "/console/webhooks", about("webhook", hook.ID), "/console/audit", "/console/api", "/console/sign-in",
 		} {

@@ -63,7 +63,7 @@ const reloadAdvice = "Reload this page to try again. If you sent a form, it may 
 // formAdvice replaces the details that speak of headers and JSON.
 var formAdvice = map[wire.Code]string{
 	wire.IdempotencyKeyReused: "This form was already sent, with other values, and that took effect. Check the page before you send it again.",
-	wire.StockChanged:         "The stock has changed since this page was loaded, so nothing was set. Check what is available now, and send it again.",
+	wire.UnshippedRequired:    "Say how many of the counted units are sold, and wait to be shipped.",
 	wire.VersionRequired:      "That already exists, with other values.",
 	wire.Busy:                 "The shop is too busy to answer. " + reloadAdvice,
 	wire.Unavailable:          "The database cannot be used now. " + reloadAdvice,

@@ -1,8 +1,11 @@
 package console
 
 import (
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/stockade/stockade/internal/query"
 	"github.com/stockade/stockade/wire"
@@ -35,9 +38,21 @@ func (c *Console) ordersPage(v *visit) error {
 
 type orderView struct {
 	wire.Order
-	// Refunds is oldest first. Older says that there are more than a page holds.
-	Refunds []wire.Refund
-	Older   bool
+	// Steps is oldest first. Older says that there are more than a page holds.
+	Steps []step
+	Older bool
+}
+
+// step is a shipment or a refund, in an order's story.
+type step struct {
+	at       time.Time
+	Shipment *wire.Shipment
+	Refund   *wire.Refund
+}
+
+// HasShipped reports whether it is too late to cancel the order.
+func (o orderView) HasShipped() bool {
+	return slices.ContainsFunc(o.Lines, func(l wire.Line) bool { return l.ShippedQuantity > 0 })
 }
 
 // WasHeld reports whether the order began as a hold.
@@ -55,8 +70,19 @@ func (c *Console) orderPage(v *visit) error {
 	if err != nil {
 		return err
 	}
-	slices.Reverse(refunds.Items)
-	return show(v, "order", order.ID, orderView{order, refunds.Items, refunds.NextCursor != nil})
+	shipments, err := c.Service.Shipments(v.ctx, order.ID, query.Period{}, query.Paging{})
+	if err != nil {
+		return err
+	}
+	data := orderView{Order: order, Older: refunds.NextCursor != nil || shipments.NextCursor != nil}
+	for _, shipment := range slices.Backward(shipments.Items) {
+		data.Steps = append(data.Steps, step{at: shipment.CreatedAt, Shipment: &shipment})
+	}
+	for _, refund := range slices.Backward(refunds.Items) {
+		data.Steps = append(data.Steps, step{at: refund.CreatedAt, Refund: &refund})
+	}
+	slices.SortStableFunc(data.Steps, func(a, b step) int { return a.at.Compare(b.at) })
+	return show(v, "order", order.ID, data)
 }
 
 // releaseHold is apart from cancelOrder, so that a page that still shows a hold cannot undo a payment.
@@ -86,13 +112,19 @@ func (c *Console) refundOrder(v *visit) error {
 			return err
 		}
 		if units != 0 {
-			restock := v.Typed(fmt.Sprint("restock", line.Line)) != ""
-			refund.Lines = append(refund.Lines, wire.RefundLineRequest{Line: int64(line.Line), Quantity: units, Restock: &restock})
+			returned := wire.RefundLineRequest{Line: int64(line.Line), Quantity: units, Restock: new(v.Typed(fmt.Sprint("restock", line.Line)) != "")}
+			if shipped := v.Typed(fmt.Sprint("shipped", line.Line)); shipped != "" {
+				returned.Shipped = new(shipped == "yes")
+			}
+			refund.Lines = append(refund.Lines, returned)
 		}
 	}
 	if refund.Lines == nil {
 		return wire.Problemf(wire.InvalidRequest, "Enter how many units to refund on at least one line.")
 	}
 	_, err = c.Service.RefundOrder(v.ctx, v.call(), order.ID, refund)
+	if problem, ok := errors.AsType[*wire.Problem](err); ok && strings.HasSuffix(problem.Field, ".shipped") {
+		return wire.Problemf(wire.InvalidRequest, "A line has both shipped and unshipped units. Choose which of them to refund.")
+	}
 	return err
 }

@@ -52,7 +52,7 @@ func TestFormThatArrivesManyTimesActsOnce(t *testing.T) {
 	v := s.admin()
 	for _, f := range []struct{ page, action, typed, want string }{
 		{about("sku", "tee"), "adjust", "how=add&units=5", "Available 15 "},
-		{about("sku", "tee"), "adjust", "how=set&units=40", "Available 40 "},
+		{about("sku", "tee"), "count", "on_hand=50&unshipped=10", "Available 40 "},
 		{about("order", order.ID), "refund", "units1=1&restock1=on", " 1 refunded"},
 		{about("member", "m-1"), "adjust", "how=credit&points=700", "Points to spend 700 "},
 		{"/console/coupons", "create", "code=TEN&discount=10", "TEN 10% off"},
@@ -76,18 +76,17 @@ func TestRefusedStockFormSaysWhyAndKeepsWhatWasTyped(t *testing.T) {
 
 	stale.submit("adjust", "how=add&units=1.5").want(http.StatusUnprocessableEntity, "whole number")
 	stale.submit("adjust", "how=remove&units=-3").want(http.StatusUnprocessableEntity, "above 0")
-	stale.submit("adjust", "how=remove&units=6").want(http.StatusConflict, "has 5 available")
 	stale.submit("adjust", "how=add&units=1&reason="+strings.Repeat("x", 300_000)).want(http.StatusBadRequest, "over the limit")
-	refused := stale.submit("adjust", "how=set&units=12&reason=Recount").want(http.StatusConflict, "has changed", "Available 5 ")
-	for _, kept := range []string{`value="set" selected`, `value="12"`, `value="Recount"`} {
+	refused := stale.submit("adjust", "how=remove&units=6&reason=Broken").want(http.StatusConflict, "has 5 available")
+	for _, kept := range []string{`value="remove" selected`, `value="6"`, `value="Broken"`} {
 		if !strings.Contains(refused.markup, kept) {
 			t.Errorf("the form lost %s", kept)
 		}
 	}
 	s.wantAvailable("tee", 5)
-	refused.submit("adjust", "how=set&units=12&reason=Recount").want(http.StatusOK, "The stock is adjusted", "Recount · key_")
-	refused.submit("adjust", "how=set&units=13").want(http.StatusUnprocessableEntity, "already sent")
-	s.wantAvailable("tee", 12)
+	refused.submit("adjust", "how=remove&units=2&reason=Broken").want(http.StatusOK, "The stock is adjusted", "Broken · key_")
+	refused.submit("adjust", "how=remove&units=1").want(http.StatusUnprocessableEntity, "already sent")
+	s.wantAvailable("tee", 3)
 }
 
 func TestFormWithAnUnknownOutcomeKeepsItsKey(t *testing.T) {
@@ -223,7 +222,7 @@ func TestFailedDeliveryIsShownAndSentAgain(t *testing.T) {
 	hook, mended := s.failingWebhook()
 	s.sell("tee", "Tee", 10)
 	v := s.admin()
-	eventually(t, "the failures", func() bool { return v.get("/console").shows("2 retrying") })
+	eventually(t, "the failures", func() bool { return v.get("/console").shows("3 retrying") })
 	page := v.get(about("webhook", hook.ID)).want(http.StatusOK, "stock.adjusted", "500")
 	for _, markup := range []string{page.markup, v.get("/console/webhooks").want(http.StatusOK, "Every event").markup} {
 		if strings.Contains(markup, "opensesame") || strings.Contains(markup, hook.Secret) {

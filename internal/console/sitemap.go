@@ -29,6 +29,7 @@ func (c *Console) sitemap() []*page {
 		{path: Path + "/skus", section: "Stock", listed: true, scope: auth.Read, show: c.skusPage},
 		{path: Path + "/sku", section: "Stock", scope: auth.Read, show: c.skuPage, actions: map[string]action{
 			"adjust": {auth.Admin, c.adjustStock, "The stock is adjusted."},
+			"count":  {auth.Admin, c.countStock, "The count is recorded."},
 			"pause":  {auth.Admin, c.setSKUStatus(wire.Paused), "Sales are paused. Holds can still be confirmed."},
 			"resume": {auth.Admin, c.setSKUStatus(wire.Active), "Sales are resumed."},
 		}},

@@ -2,6 +2,8 @@ package console
 
 import (
 	"cmp"
+	"slices"
+	"time"
 
 	"github.com/stockade/stockade/internal/query"
 	"github.com/stockade/stockade/internal/shop"
@@ -33,10 +35,27 @@ func (c *Console) skusPage(v *visit) (err error) {
 type skuView struct {
 	SKU       wire.SKU
 	Movements wire.Page[wire.Movement]
+	// AsOf is the time that the count form speaks of.
+	AsOf time.Time
+	// ReportsShipments says that a count needs no unshipped.
+	ReportsShipments bool
+}
+
+// HasLocations reports whether the SKU is anywhere but at the default location.
+func (s skuView) HasLocations() bool {
+	return slices.ContainsFunc(s.SKU.Locations, func(at wire.LocationStock) bool { return at.Location != wire.DefaultLocation })
 }
 
 func (c *Console) skuPage(v *visit) (err error) {
 	var data skuView
+	if data.AsOf, err = c.countTime(v); err != nil {
+		return err
+	}
+	shipments, err := c.Service.Shipments(v.ctx, "", query.Period{}, query.Paging{Limit: 1})
+	if err != nil {
+		return err
+	}
+	data.ReportsShipments = len(shipments.Items) > 0
 	if data.SKU, err = c.Service.SKU(v.ctx, v.id()); err != nil {
 		return err
 	}
@@ -51,25 +70,17 @@ func (c *Console) adjustStock(v *visit) error {
 	if err != nil {
 		return err
 	}
-	if units < 0 || units == 0 && v.Typed("how") != "set" {
-		return wire.Invalidf("Units", "must be above 0, or 0 for a count")
+	if units <= 0 {
+		return wire.Invalidf("Units", "must be above 0")
 	}
-	adjustment := wire.StockAdjustment{Reason: v.Typed("reason")}
 	switch v.Typed("how") {
 	case "add":
-		adjustment.Delta = &units
 	case "remove":
-		adjustment.Delta = new(-units)
-	case "set":
-		expected, err := v.number("expected", "The count that the page showed")
-		if err != nil {
-			return err
-		}
-		adjustment.SetAvailable, adjustment.Expected = &units, &expected
+		units = -units
 	default:
-		return wire.Invalidf("The change", "must be add, remove or set")
+		return wire.Invalidf("The change", "must be add or remove")
 	}
-	_, err = c.Service.AdjustStock(v.ctx, v.call(), v.id(), adjustment)
+	_, err = c.Service.AdjustStock(v.ctx, v.call(), v.id(), wire.StockAdjustment{Delta: &units, Reason: v.Typed("reason"), Location: v.Typed("location")})
 	return err
 }
 
@@ -97,6 +108,10 @@ func availability(sku wire.SKU) string {
 		return "unlimited"
 	case sku.Available > 0:
 		return "in stock"
+	case sku.Short < sku.BackorderLimit:
+		return "on backorder"
+	case sku.Short > 0:
+		return "short"
 	case sku.Held > 0:
 		return "all held"
 	case sku.Sold > 0:
