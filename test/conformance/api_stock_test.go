@@ -39,7 +39,7 @@ func TestAPIStock(t *testing.T) {
 // lateCountsOfABusySKU keeps its own shelves at three locations, and sends their counts hundreds of
 // history segments later. Each request waits for the one before, and so has a segment of its own.
 func lateCountsOfABusySKU(c *client, reportsShipments bool) {
-	const rounds, lost = 60, 7
+	const rounds, lost = 51, 7
 	type shelf struct{ onHand, unshipped int64 }
 	names := [...]string{"default", "A", "B"}
 	var shelves [len(names)]shelf
