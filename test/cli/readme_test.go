@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"os"
 	"os/exec"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -21,7 +20,7 @@ func TestReadmeSession(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	blocks := regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(string(readme), -1)
+	blocks := shellBlocks.FindAllStringSubmatch(string(readme), -1)
 	session := slices.IndexFunc(blocks, func(block []string) bool { return strings.Contains(block[1], "curl") })
 	if session < 0 || !strings.Contains(blocks[session][1], address) {
 		t.Fatal("the README has no curl session with", address)
