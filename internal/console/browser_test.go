@@ -170,7 +170,7 @@ func TestInChromium(t *testing.T) {
 		b.do(chromedp.EmulateViewport(360, 740))
 		long := hostileNames[len(hostileNames)-1]
 		s.openLocation(long, long, 3)
-		must(s.api.PutSKU(t.Context(), "set", wire.SKUFields{Price: wire.Set[int64](1), Components: wire.Set([]wire.Component{{SKU: long, Quantity: 4}})}))
+		must(s.api.PutSKU(t.Context(), "set", wire.SKUFields{Price: wire.Set[int64](1), Components: wire.Set([]wire.Component{{SKU: long, Quantity: 3}})}))
 		split := s.order(wire.OrderRequest{Member: "m-1"}, "set", 2)
 		s.ship(split, 1)
 		for _, path := range []string{

@@ -36,9 +36,11 @@ func (r *Reader) SearchSKUs(ctx context.Context, words string, most int, p Pagin
 	if last != "" {
 		f.add("sku <= ?", last)
 	}
-	page, err = skus.byKey(ctx, r, &f, p, "sku", func(s *shop.SKU) string { return s.ID })
+	if page, err = skus.byKey(ctx, r, &f, p, "sku", func(s *shop.SKU) string { return s.ID }); err != nil {
+		return page, err
+	}
 	if page.NextCursor == nil && last != "" {
 		page.NextCursor = position{List: skus.name, Text: last}.cursor()
 	}
-	return page, err
+	return page, r.FillBundles(ctx, page.Items)
 }
