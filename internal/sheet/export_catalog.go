@@ -43,7 +43,7 @@ func exportCatalog(e *exporter) error {
 		number("held", func(s sku) int64 { return s.Held }),
 		number("sold", func(s sku) int64 { return s.Sold + s.SoldUnlimited }),
 		column[sku]{"stock_seen", countOf},
-		text("exported_as", func(s sku) string { return baselineOf(s) }),
+		text("exported_as", baselineOf),
 		column[sku]{"backorder_limit", func(s sku) string { return blankIfZero(s.BackorderLimit) }},
 		text("components", func(s sku) string {
 			return pairsText(s.Components, func(c shop.Component) (string, int64) { return c.SKU, c.Quantity })

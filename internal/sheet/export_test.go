@@ -69,6 +69,7 @@ func TestANeverCountedSKUStaysSoThroughAnExport(t *testing.T) {
 	from, to := newShop(t, "EUR"), newShop(t, "EUR")
 	from.catalog("sku,price,stock\nnever,1,\nzero,1,0\n", sheet.Options{})
 	export := from.export("catalog", sheet.ExportOptions{})
+	to.catalog("sku,price\nzero,1\n", sheet.Options{})
 	for _, f := range []*fixture{from, to} {
 		f.catalog(export, sheet.Options{})
 		f.refuses("sku,stock\nzero,5\n", sheet.Options{}, "--stock set")

@@ -65,7 +65,7 @@ func TestLocationsShortagesAndBundlesSurviveAnExport(t *testing.T) {
 			t.Errorf("importing it back with %q gave %+v", mode, back.Counts)
 		}
 	}
-	from.refuses(edited(export, "cup", "stock", "9"), sheet.Options{Stock: sheet.SetStock}, "stock_by_location")
+	from.refuses(edited(export, "cup", "stock", "9"), sheet.Options{Stock: sheet.SetStock}, "several locations")
 	from.refuses(edited(export, "cup", "stock_by_location", "north=1;south=3"), sheet.Options{}, "--stock set")
 	from.shelves("cup|north|4|3|0", "cup|south|3|3|0", "pre|default|0|0|2", "x;y=z|default|2|2|0")
 
