@@ -14,7 +14,7 @@ import (
 const (
 	// heapFloor is never touched, so it is not resident. It makes the collector wait for that much more
 	// garbage, which saves a small heap most of its collections and costs a large one little.
-	heapFloor = 24 << 20
+	heapFloor = 48 << 20
 	// heapCeiling is where the collector stops letting the heap double. It leaves SQLite room under 512 MiB.
 	heapCeiling = 300 << 20
 )

@@ -2,6 +2,7 @@ package api
 
 import (
 	"bytes"
+	"io"
 	"net/http"
 	"strconv"
 	"sync"
@@ -32,10 +33,14 @@ func returnBuffer(buffer *bytes.Buffer) {
 func reply[T any](c *call, status int, body *T) error { return send(c, status, jsonType, body) }
 
 func send[T any](c *call, status int, contentType []string, body *T) error {
+	return sendFrom(c, status, contentType, func(to io.Writer) error { return json.MarshalWrite(to, body) })
+}
+
+func sendFrom(c *call, status int, contentType []string, encode func(io.Writer) error) error {
 	e := &c.encoding
 	*e = encoding{call: c, status: status, contentType: contentType, buffer: borrowBuffer()}
 	defer returnBuffer(e.buffer)
-	switch err := json.MarshalWrite(e, body); {
+	switch err := encode(e); {
 	case e.streaming && err != nil:
 		panic(http.ErrAbortHandler) // so that the client cannot take a part for the whole
 	case e.streaming:

@@ -18,10 +18,7 @@ func orderRoutes(s *ops.Service) []route {
 			}),
 		act(post, "/v1/orders/quote", "quoteOrder", "Price an order and list its problems, with no effect", auth.Read,
 			func(c *call, body wire.OrderRequest) (wire.Quote, error) { return s.Quote(c.ctx, body) }),
-		act(post, "/v1/orders/bulk", "placeOrders", "Place many orders, each on its own", auth.Checkout,
-			func(c *call, body wire.BulkRequest) (wire.BulkResponse, error) {
-				return s.PlaceOrders(c.ctx, c.actor, body)
-			}),
+		bulkRoute(s),
 		get("/v1/orders/{id}", "getOrder", "Get an order",
 			func(c *call) (wire.Order, error) { return s.Order(c.ctx, c.path("id")) }),
 		history("/v1/orders", "listOrders", "List orders, newest first",

@@ -2,6 +2,7 @@ package api
 
 import (
 	"context"
+	"io"
 	"net/http"
 	"reflect"
 	"slices"
@@ -118,7 +119,13 @@ func create[B, T any](path, id, summary string, scope auth.Scope, do func(*call,
 			if made.Replayed {
 				c.w.Header().Set("Idempotent-Replayed", "true")
 			}
-			return reply(c, http.StatusCreated, &made.Resource)
+			if made.JSON == nil {
+				return reply(c, http.StatusCreated, &made.Resource)
+			}
+			return sendFrom(c, http.StatusCreated, jsonType, func(to io.Writer) error {
+				_, err := to.Write(made.JSON)
+				return err
+			})
 		},
 	}
 }

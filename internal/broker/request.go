@@ -61,8 +61,8 @@ func (b *Broker) decide(ctx context.Context, batch []*request) error {
 		return nil
 	}
 	placed, err := b.service.PlaceOrders(ctx, actor, wire.BulkRequest{Orders: orders.bodies})
-	for i, result := range placed.Results {
-		orders.requests[i].result.OrderResult = result
+	for i, result := range placed {
+		orders.requests[i].result.OrderResult = result.OrderResult
 	}
 	return err
 }

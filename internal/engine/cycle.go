@@ -36,8 +36,10 @@ type Cycle struct {
 }
 
 func (e *Engine) newCycle(jobs []*job, control Control) *Cycle {
+	set := store.NewSet()
+	set.Expect(len(jobs))
 	return &Cycle{
-		jobs: jobs, control: control, set: store.NewSet(), load: store.LoadOptions{Lock: control.Lock, Stuck: e.parking.stuck.Load()},
+		jobs: jobs, control: control, set: set, load: store.LoadOptions{Lock: control.Lock, Stuck: e.parking.stuck.Load()},
 		serial: e.counters.transactions.Add(1), start: time.Now(), tracer: e.Trace,
 	}
 }

@@ -37,6 +37,7 @@ func (c *Cycle) decide() {
 	c.decisions = make([]decision, len(c.jobs))
 	views := slices.Repeat([]store.View{*c.set.View()}, len(c.jobs))
 	id := shop.FirstID(c.now) + rand.N[shop.ID](maxBatch)
+	var encoder eventEncoder
 	size := 0
 	var waiting []*sync.WaitGroup // the groups in which a job must run again
 	for i, j := range c.jobs {
@@ -47,6 +48,12 @@ func (c *Cycle) decide() {
 		// Commands that take several ids each may run a few microseconds past the clock.
 		result := j.decide(&views[i], shop.Env{Now: id.Time(), ID: id, Actor: j.Actor})
 		d := decision{Result: result, missing: views[i].Missing()}
+		if d.changes() {
+			var err error
+			if d.Events, err = encoder.encode(d.Changes.Events, len(c.jobs)-1-i); err != nil {
+				d.Result = Result{Err: err}
+			}
+		}
 		if c.decisions[i] = d; j.inOrder && (d.missing == store.Unloaded || d.isUnfinished()) {
 			waiting = append(waiting, j.done)
 		}
@@ -55,9 +62,13 @@ func (c *Cycle) decide() {
 		}
 		id, size = id+1+d.Changes.MoreIDs, size+d.Changes.Bytes()
 		c.set.Apply(d.Changes)
+		c.set.AddEvents(d.Events)
 		if j.Key != "" && !j.interim && !d.isUnfinished() {
 			c.set.UseKey(&shop.UsedKey{Key: j.Key, Fingerprint: j.Fingerprint, Made: d.Changes.Made})
 		}
+	}
+	for i := 0; i < len(c.decisions) && encoder.data.Len() > sharedEventBytes; i++ {
+		c.decisions[i].Events = nil
 	}
 }
 

@@ -104,9 +104,11 @@ type Request struct {
 	Urgent bool
 }
 
-// Result is the answer to a request. Exactly one field is set.
+// Result is the answer to a request. It has one of Changes, Repeat and Err.
 type Result struct {
 	Changes *shop.Changes
+	// Events are those of Changes as JSON. They are left out of a batch that is very large.
+	Events []store.Event
 	// Repeat is what the request's key had already made.
 	Repeat *shop.Ref
 	// Err is a *shop.Refusal if nothing changed. Any other error leaves the outcome unknown.

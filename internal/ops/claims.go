@@ -29,7 +29,7 @@ func (s *Service) ClaimCoupons(ctx context.Context, actor string, claims []wire.
 
 func (s *Service) claimResult(made Made[wire.Claim], err error) wire.QueueResult {
 	if err != nil {
-		return wire.QueueResult{OrderResult: s.OrderResult(Made[wire.Order]{}, err)}
+		return wire.QueueResult{OrderResult: s.orderResult(Made[wire.Order]{}, err).OrderResult}
 	}
 	return wire.QueueResult{OrderResult: wire.OrderResult{Status: http.StatusCreated, Replayed: made.Replayed}, Claim: &made.Resource}
 }

@@ -26,7 +26,15 @@ func extraWeight(body *wire.OrderRequest) int {
 	return len(body.Lines)/10 + text/2048
 }
 
-func orderOf(c *shop.Changes) wire.Order { return shop.ResultOf[*shop.Order](c).Resource() }
+// orderOf takes the order from the first event, if the command announced it.
+func orderOf(c *shop.Changes) wire.Order {
+	if len(c.Events) > 0 {
+		if announced, isOrder := c.Events[0].Data.(*wire.Order); isOrder {
+			return *announced
+		}
+	}
+	return shop.ResultOf[*shop.Order](c).Resource()
+}
 
 func orderRequest(call Call, body wire.OrderRequest) (engine.Request, error) {
 	command, err := shop.NewPlaceOrder(body)
@@ -49,21 +57,24 @@ func (s *Service) PlaceOrder(ctx context.Context, call Call, body wire.OrderRequ
 
 func (s *Service) placed(ctx context.Context, result engine.Result) (Made[wire.Order], error) {
 	made, err := resolve(ctx, result, orderOf, s.Order)
+	if len(result.Events) > 0 { // a new order is its own first event
+		made.JSON = result.Events[0].Data
+	}
 	return observed(s, shop.KindOrder, made, err)
 }
 
 // PlaceOrders places each order on its own, in their order. One that is refused leaves the others alone.
-func (s *Service) PlaceOrders(ctx context.Context, actor string, body wire.BulkRequest) (wire.BulkResponse, error) {
+func (s *Service) PlaceOrders(ctx context.Context, actor string, body wire.BulkRequest) ([]OrderResult, error) {
 	if n := len(body.Orders); n == 0 || n > wire.MaxBulkOrders {
 		refusal := wire.Invalidf("orders", "must have from 1 to the limit of %d orders a call", wire.MaxBulkOrders)
 		refusal.Limit = new(int64(wire.MaxBulkOrders))
-		return wire.BulkResponse{}, refusal
+		return nil, refusal
 	}
-	results := make([]wire.OrderResult, len(body.Orders))
+	results := make([]OrderResult, len(body.Orders))
 	requests, indexes := make([]engine.Request, 0, len(results)), make([]int, 0, len(results))
 	for i, order := range body.Orders {
 		if request, err := orderRequest(Call{Actor: actor, Key: order.IdempotencyKey}, order.OrderRequest); err != nil {
-			results[i] = s.OrderResult(s.placed(ctx, engine.Result{Err: err}))
+			results[i] = s.orderResult(s.placed(ctx, engine.Result{Err: err}))
 		} else {
 			requests, indexes = append(requests, request), append(indexes, i)
 		}
@@ -71,18 +82,24 @@ func (s *Service) PlaceOrders(ctx context.Context, actor string, body wire.BulkR
 	queued, cancel := context.WithTimeout(ctx, bulkDeadline)
 	defer cancel()
 	for i, result := range s.engine.DoAll(queued, requests) {
-		results[indexes[i]] = s.OrderResult(s.placed(ctx, result))
+		results[indexes[i]] = s.orderResult(s.placed(ctx, result))
 	}
-	return wire.BulkResponse{Results: results}, nil
+	return results, nil
 }
 
-// OrderResult returns the answer to an order as a value, for interfaces that have no status line of their own.
-func (s *Service) OrderResult(made Made[wire.Order], err error) wire.OrderResult {
+// OrderResult is the answer to an order as a value, for interfaces that have no status line of their own.
+type OrderResult struct {
+	wire.OrderResult
+	// OrderJSON is a new order encoded, if that has been done already.
+	OrderJSON []byte
+}
+
+func (s *Service) orderResult(made Made[wire.Order], err error) OrderResult {
 	if err != nil {
 		problem := Explain(s.engine.Log, err)
-		return wire.OrderResult{Status: problem.Status, Problem: problem}
+		return OrderResult{OrderResult: wire.OrderResult{Status: problem.Status, Problem: problem}}
 	}
-	return wire.OrderResult{Status: http.StatusCreated, Order: &made.Resource, Replayed: made.Replayed}
+	return OrderResult{wire.OrderResult{Status: http.StatusCreated, Order: &made.Resource, Replayed: made.Replayed}, made.JSON}
 }
 
 // Quote prices an order without placing it.

@@ -50,6 +50,8 @@ type Made[T any] struct {
 	Resource T
 	// Replayed says that the key had made the resource before.
 	Replayed bool
+	// JSON is the resource encoded, if that has been done already.
+	JSON []byte
 }
 
 // Edited is the answer of a PUT or PATCH.

@@ -21,17 +21,17 @@ func NewPlaceOrder(r wire.OrderRequest) (*PlaceOrder, error) {
 
 // Needs implements Command.
 func (p *PlaceOrder) Needs(v View) {
-	if p.cart.Needs(v); p.hasSaga(v) {
+	if p.hasSaga(v, p.need(v)) {
 		UndoSaga{Key: p.Key}.Needs(v)
 	}
 }
 
 // Decide implements Command.
 func (p *PlaceOrder) Decide(v View, env Env) (*Changes, *Refusal) {
-	if p.hasSaga(v) {
+	g := p.goods(v, env.ID)
+	if p.hasSaga(v, g) {
 		return FinishSaga{Key: p.Key, Order: p}.Decide(v, env)
 	}
-	g := p.goods(v, env.ID)
 	if step := countStep(v, g.limits); step != nil {
 		return step, nil
 	}
@@ -79,7 +79,9 @@ func (q *QuoteOrder) Quote(v View, env Env) (wire.Quote, bool) {
 }
 
 // Needs implements Command.
-func (c *cart) Needs(v View) {
+func (c *cart) Needs(v View) { c.need(v) }
+
+func (c *cart) need(v View) goods {
 	r := &c.Request
 	if r.Member != "" && (r.Points > 0 || r.PayInPoints) {
 		v.Wallet(r.Member)
@@ -87,7 +89,9 @@ func (c *cart) Needs(v View) {
 	if r.Coupon != "" {
 		needClaims(v, CouponMember{Coupon: FindCouponKey(v, r.Coupon), Member: r.Member}, anyClaim)
 	}
-	c.goods(v, anyOrder).needCounts(v)
+	g := c.goods(v, anyOrder)
+	g.needCounts(v)
+	return g
 }
 
 // refusals gathers an order's problems, the one to report first.

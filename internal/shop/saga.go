@@ -49,12 +49,8 @@ func (c *Changes) reserve(v View, sku string, units int64, cause wire.Cause) {
 
 // hasSaga reports whether the order wants units that its own saga may hold. The order is then a repeat
 // of one that another instance has begun, and must finish that rather than be refused.
-func (p *PlaceOrder) hasSaga(v View) bool {
-	hasReserved := func(d demand) bool {
-		sku := v.SKU(d.sku)
-		return sku != nil && sku.Reserved > 0
-	}
-	return p.Key != "" && slices.ContainsFunc(p.demands, hasReserved) && v.Saga(p.Key) != nil
+func (p *PlaceOrder) hasSaga(v View, g goods) bool {
+	return g.mayHaveSaga && p.Key != "" && v.Saga(p.Key) != nil
 }
 
 // ReserveStock is a saga's step: it takes one SKU's units. It leaves to the order itself a SKU that has several locations.

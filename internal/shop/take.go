@@ -14,6 +14,8 @@ type goods struct {
 	demands []demand
 	limits  []wantedLimit
 	sources []*Location
+	// mayHaveSaga says that a saga holds units of one of the SKUs.
+	mayHaveSaga bool
 	// problem is why the order cannot be judged further.
 	problem *Refusal
 }
@@ -37,14 +39,18 @@ func (g goods) needCounts(v View) {
 // goods returns the cart's lines with their bundles' components. The lines are shared, and must not be changed.
 func (c *cart) goods(v View, order ID) goods {
 	g := goods{lines: c.lines, demands: c.demands}
-	hasBundle := false
+	hasBundle, hasLimit := false, false
 	for _, d := range c.demands {
-		if sku := v.SKU(d.sku); sku != nil && sku.isBundle() {
-			hasBundle = true
+		if sku := v.SKU(d.sku); sku != nil {
+			hasBundle, g.mayHaveSaga = hasBundle || sku.isBundle(), g.mayHaveSaga || sku.Reserved > 0
+			hasLimit = hasLimit || sku.Limit.PerMember > 0 || sku.Inherited.Limit.PerMember > 0
 		}
 	}
 	if hasBundle {
 		g = g.withComponents(v)
+	} else if !hasLimit { // which spares most orders a second look at each SKU
+		g.sources, g.problem = sourcesFor(v, c.Request.Locations)
+		return g
 	}
 	return g.find(v, c.Request.Member, order, c.Request.Locations)
 }
@@ -66,8 +72,9 @@ func (g goods) withComponents(v View) goods {
 			lines[i].Components = append(lines[i].Components, Part{SKU: one.SKU, Quantity: one.Quantity})
 		}
 	}
-	demands := demandsOf(lines)
-	return goods{lines: lines, demands: demands, problem: checkUnits(demands)}
+	g.lines, g.demands = lines, demandsOf(lines)
+	g.problem = checkUnits(g.demands)
+	return g
 }
 
 // describe records on the lines what the catalog says of their SKUs now.

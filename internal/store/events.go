@@ -1,16 +1,13 @@
 package store
 
 import (
-	"cmp"
 	"crypto/rand"
 	"strconv"
 	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json"
-
 	"github.com/stockade/stockade/internal/db"
-	"github.com/stockade/stockade/internal/shop"
+	"github.com/stockade/stockade/wire"
 )
 
 // outboxRowBytes is where a transaction's events go on in another row, which bounds what a reader must load.
@@ -29,10 +26,20 @@ var (
 
 var outbox = register("outbox", 800, func() part { return &newEvents{} })
 
-// newEvents is the events of one transaction.
-type newEvents struct{ events []shop.Event }
+// Event is an event with its data as JSON.
+type Event struct {
+	Type wire.EventType
+	Data []byte
+}
 
-func (s *Set) addEvents(events []shop.Event) {
+// newEvents is the events of one transaction.
+type newEvents struct{ events []Event }
+
+// AddEvents has the events stored with the set's changes.
+func (s *Set) AddEvents(events []Event) {
+	if len(events) == 0 {
+		return
+	}
 	p := s.part(outbox).(*newEvents)
 	p.events = append(p.events, events...)
 }
@@ -60,11 +67,11 @@ func (p *newEvents) write(w *writes) {
 		row.WriteString(`","type":"`)
 		row.WriteString(string(event.Type))
 		row.WriteString(timestamp)
-		w.err = cmp.Or(w.err, json.MarshalWrite(&row, event.Data))
+		row.Write(event.Data)
 		row.WriteString("}\n")
 		if size++; size == 1 {
 			// The others are much like the first.
-			row.Grow(min(outboxRowBytes, (len(events)-1-i)*(row.Len()+32)))
+			row.Grow(min(outboxRowBytes+row.Len(), (len(events)-1-i)*(row.Len()+32)))
 		}
 		if row.Len() >= outboxRowBytes || i == len(events)-1 {
 			ids, lengths = append(ids, int64(w.nextID())), append(lengths, int64(row.Len()))

@@ -48,6 +48,9 @@ func (t *Table[K, R]) get(v *View, key K) *R {
 	case s.state == blocked:
 		v.miss(Blocked)
 	case s.state == unnamed:
+		if r.slots == nil {
+			r.slots, r.wanted = make(map[K]slot[R], v.set.commands), make([]K, 0, v.set.commands)
+		}
 		r.want(key)
 	}
 	v.miss(Unloaded)
@@ -57,7 +60,13 @@ func (t *Table[K, R]) get(v *View, key K) *R {
 func (t *Table[K, R]) isWanted(set *Set) bool { return len(t.in(set).wanted) > 0 }
 
 // put changes a row, or adds it.
-func (t *Table[K, R]) put(set *Set, row *R) { t.in(set).put(row) }
+func (t *Table[K, R]) put(set *Set, row *R) {
+	r := t.in(set)
+	if r.slots == nil {
+		r.slots = make(map[K]slot[R], set.commands)
+	}
+	r.put(row)
+}
 
 func (r *rows[K, R]) put(row *R) {
 	key := *r.table.key.of(row)

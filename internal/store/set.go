@@ -12,10 +12,15 @@ type Set struct {
 	// parts has nil for an entry that nothing has touched.
 	parts []part
 	whole bool
+	// commands is about how many rows of a table to make room for.
+	commands int
 }
 
 // NewSet returns a set with nothing loaded.
 func NewSet() *Set { return &Set{parts: make([]part, len(registry))} }
+
+// Expect says how many commands the set is for.
+func (s *Set) Expect(commands int) { s.commands = commands }
 
 // NewWholeSet returns a set that is the whole world, so that the rules can run without a database.
 func NewWholeSet() *Set {
@@ -43,13 +48,10 @@ func partsOf[P any](s *Set) iter.Seq2[*entry, P] {
 	}
 }
 
-// Apply adds a command's changes, which later commands in the set see.
+// Apply adds a command's rows, which later commands in the set see.
 func (s *Set) Apply(c *shop.Changes) {
 	for _, row := range c.Rows {
 		row.SaveTo(s)
-	}
-	if len(c.Events) > 0 {
-		s.addEvents(c.Events)
 	}
 }
 

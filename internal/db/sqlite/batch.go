@@ -65,12 +65,14 @@ func (c *connection) prepare(template *db.Template) (*sqlite3.Stmt, error) {
 	return stmt, err
 }
 
+// bindRow leaves alone what is bound already, as many columns are the same in every row.
 func bindRow(stmt *sqlite3.Stmt, values []db.Vector, row int) (err error) {
 	for i := 0; i < len(values) && err == nil; i++ {
-		if values[i].Texts != nil {
-			err = stmt.BindText(i+1, values[i].Texts[row])
-		} else {
-			err = stmt.BindInt64(i+1, values[i].Ints[row])
+		switch v := &values[i]; {
+		case v.Texts != nil && (row == 0 || v.Texts[row] != v.Texts[row-1]):
+			err = stmt.BindText(i+1, v.Texts[row])
+		case v.Texts == nil && (row == 0 || v.Ints[row] != v.Ints[row-1]):
+			err = stmt.BindInt64(i+1, v.Ints[row])
 		}
 	}
 	return err
