@@ -38,12 +38,12 @@ func (f *findings) add(by check, format string, args ...any) {
 	f.by[by] = append(f.by[by], fmt.Sprintf(format, args...))
 }
 
-// checkMade wants a database's orders or refunds to be exactly those that keys are known to have made.
-func checkMade(shops []*shop, orders []wire.Order, refunds []wire.Refund, found *findings) {
+// checkMade wants a database's orders, refunds and shipments to be exactly those that keys are known to have made.
+func checkMade(shops []*shop, orders []wire.Order, refunds []wire.Refund, shipments []wire.Shipment, found *findings) {
 	made := map[string]string{}
 	for _, s := range shops {
 		for _, k := range s.keys {
-			if k.made != nil && (k.made.Order != nil || k.made.Refund != nil) {
+			if k.made != nil && (k.made.Order != nil || k.made.Refund != nil || k.made.Shipment != nil) {
 				made[k.made.id()] = k.text
 			}
 		}
@@ -61,6 +61,9 @@ func checkMade(shops []*shop, orders []wire.Order, refunds []wire.Refund, found 
 		if refund.Kind == wire.ByRefund {
 			account(refund.ID, refund.Reason)
 		}
+	}
+	for _, shipment := range shipments {
+		account(shipment.ID, shipment.Reference)
 	}
 	for id, key := range made {
 		found.add(inHistory, "%s, which key %s made, is lost", id, key)
@@ -110,14 +113,14 @@ func (s *shop) lend(history []*call, isSaga func(instance int) bool, recovered i
 		if !places || saga.outcome == moot || !isSaga(saga.instance) {
 			continue
 		}
-		// A saga whose twin made the order answers at once, and may leave its own units to the sweeper.
+		// A saga whose order a repeat made answers at once, and may leave its own units to the sweeper.
 		end := saga.end
 		if saga.outcome == unknown || saga.outcome == done && slices.ContainsFunc(s.calls, saga.racedBy) {
 			end = recovered
 		}
 		for _, c := range history {
 			for _, item := range cart.items {
-				if c.start <= end && c.end >= saga.start && item.sku != charge && item.sku != unlimitedSKU {
+				if c.start <= end && c.end >= saga.start && item.sku == plainSKU {
 					c.borrowed[item.sku] += item.quantity
 				}
 			}
@@ -125,8 +128,8 @@ func (s *shop) lend(history []*call, isSaga func(instance int) bool, recovered i
 	}
 }
 
-func (c *call) racedBy(twin *call) bool {
-	return twin != c && twin.key == c.key && twin.start <= c.end && (twin.end >= c.start || twin.outcome == unknown)
+func (c *call) racedBy(repeat *call) bool {
+	return repeat != c && repeat.key == c.key && repeat.start <= c.end && (repeat.end >= c.start || repeat.outcome == unknown)
 }
 
 // checkHistory looks for an order of the calls that the model accepts. If there is none, it draws the history into the folder.

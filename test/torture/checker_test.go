@@ -22,22 +22,32 @@ func (s *script) add(c *call, how outcome, code wire.Code, a wire.VoidResult) *c
 	return c
 }
 
-func shelf(available int64) wire.VoidResult {
-	return wire.VoidResult{SKU: &wire.SKU{Price: openingPrice, Revision: 1, Available: available}}
+// showing returns the plain SKU with so many on its shelf, and none sold.
+func showing(available int64) wire.VoidResult {
+	return wire.VoidResult{SKU: &wire.SKU{
+		Price: openingPrice, Revision: 1, Available: available, OnHand: available,
+		Locations: []wire.LocationStock{{Location: wire.DefaultLocation, Available: available, OnHand: available}},
+	}}
 }
 
 func (s *script) adjust(delta int64, how outcome, available int64) *key {
-	return s.add(s.keyed(adjustStock{delta: delta}), how, "", shelf(available)).key
+	return s.add(s.keyed(adjustStock{delta: delta}), how, "", showing(available)).key
 }
 
-func (s *script) read(available int64) { s.add(&call{command: readSKU{}}, done, "", shelf(available)) }
+func (s *script) read(available int64) {
+	s.add(&call{command: readSKU{}}, done, "", showing(available))
+}
+
+func (s *script) count(number, onHand int64, status wire.CountStatus, found int64) {
+	s.add(&call{command: count{number: number, onHand: onHand}}, done, "", wire.VoidResult{}).answer.Count = &wire.CountResult{Status: status, Delta: found}
+}
 
 func (s *script) void(k *key, a wire.VoidResult) {
 	s.add(&call{command: voidKey{}, key: k}, done, "", a)
 }
 
 func TestModelTellsRightHistoriesFromWrong(t *testing.T) {
-	const stock = openingStock
+	stock := openingStock[plainSKU][home]
 	voided := wire.VoidResult{Voided: true}
 	for _, test := range []struct {
 		name  string
@@ -50,12 +60,19 @@ func TestModelTellsRightHistoriesFromWrong(t *testing.T) {
 		{"a refusal has no cause", false, func(s *script) { s.add(s.keyed(adjustStock{delta: -1}), refused, wire.OutOfStock, wire.VoidResult{}) }},
 		{"a repeat counts twice", false, func(s *script) {
 			k := s.adjust(1, done, stock+1)
-			s.add(&call{command: k.command, key: k}, done, "", shelf(stock+2))
+			s.add(&call{command: k.command, key: k}, done, "", showing(stock+2))
 		}},
-		{"an unknown write lands late", true, func(s *script) { k := s.adjust(1, unknown, 0); s.read(stock); s.void(k, shelf(stock+1)) }},
+		{"an unknown write lands late", true, func(s *script) { k := s.adjust(1, unknown, 0); s.read(stock); s.void(k, showing(stock+1)) }},
 		{"an unknown write never lands", true, func(s *script) { s.void(s.adjust(1, unknown, 0), voided); s.read(stock) }},
 		{"a voided write lands", false, func(s *script) { s.void(s.adjust(1, unknown, 0), voided); s.read(stock + 1) }},
-		{"a key has no effect", false, func(s *script) { s.void(s.adjust(1, unknown, 0), shelf(stock)) }},
+		{"a key has no effect", false, func(s *script) { s.void(s.adjust(1, unknown, 0), showing(stock)) }},
+		{"a late count keeps a delivery", true, func(s *script) {
+			s.adjust(5, done, stock+5)
+			s.count(1, stock-1, wire.CountChanged, -1)
+			s.read(stock + 4)
+		}},
+		{"a late count erases a delivery", false, func(s *script) { s.adjust(5, done, stock+5); s.count(1, stock-1, wire.CountChanged, -6) }},
+		{"an older count is applied", false, func(s *script) { s.count(2, stock, wire.CountUnchanged, 0); s.count(1, stock+1, wire.CountChanged, 1) }},
 		{"a used key is voided", false, func(s *script) { s.void(s.adjust(1, done, stock+1), voided) }},
 	} {
 		t.Run(test.name, func(t *testing.T) {
@@ -76,7 +93,7 @@ func TestUndecidedHistoryIsNoPass(t *testing.T) {
 	for range 60 {
 		s.add(&call{command: like{liked: true}}, unknown, "", wire.VoidResult{})
 	}
-	s.read(openingStock + 1)
+	s.read(0)
 	if s.checkHistory(s.history(), 20*time.Millisecond, t.TempDir(), &found); len(found.by[inTime]) != 1 {
 		t.Errorf("found %v, want a timeout", found.by)
 	}

@@ -79,7 +79,7 @@ func startCluster(t *testing.T, p plan) *cluster {
 	c := &cluster{t: t, program: p.program, key: rand.Text(), logs: t.ArtifactDir(), cuts: make(cutter)}
 	var speak protocol
 	switch {
-	case p.engine == db.SQLite || p.passes == 0: // without faults, a shared server will do
+	case p.engine == db.SQLite || p.faultsEach == 0: // without faults, a shared server will do
 		c.location = dbtest.New(t, p.engine)
 	case p.engine == db.MySQL:
 		server := dbtest.StartMariaDB(t)

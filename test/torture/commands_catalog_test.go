@@ -15,48 +15,6 @@ type reading struct{}
 
 func (reading) apply(*state, *call, *verdict) {}
 
-type readSKU struct {
-	reading
-	sku int
-}
-
-func (r readSKU) send(ctx context.Context, to *client.Client, s *shop, c *call) error {
-	return keep(&c.answer.SKU)(to.SKU(ctx, s.sku(r.sku)))
-}
-
-func (r readSKU) agrees(s *state, c *call) bool { return s.showsSKU(c, r.sku) }
-
-type adjustStock struct {
-	readSKU
-	delta int64
-}
-
-func (a adjustStock) send(ctx context.Context, to *client.Client, s *shop, c *call) error {
-	return keep(&c.answer.SKU)(to.AdjustStock(ctx, c.key.text, s.sku(a.sku), wire.StockAdjustment{Delta: &a.delta, Reason: c.key.text}))
-}
-
-func (a adjustStock) apply(s *state, c *call, v *verdict) {
-	s.needStock(c, v, a.sku, -a.delta)
-	s.skus[a.sku].available += a.delta
-}
-
-type setStock struct {
-	readSKU
-	expected, available int64
-}
-
-func (a setStock) send(ctx context.Context, to *client.Client, s *shop, c *call) error {
-	adjustment := wire.StockAdjustment{SetAvailable: &a.available, Expected: &a.expected, Reason: c.key.text}
-	return keep(&c.answer.SKU)(to.AdjustStock(ctx, c.key.text, s.sku(a.sku), adjustment))
-}
-
-func (a setStock) apply(s *state, c *call, v *verdict) {
-	sku := &s.skus[a.sku]
-	v.must(a.expected > sku.available || a.expected < sku.available-c.borrowed[a.sku], wire.StockChanged)
-	v.may(c.borrowed[a.sku] > 0, wire.StockChanged)
-	sku.available += a.available - a.expected
-}
-
 type readPoints struct {
 	reading
 	member int

@@ -44,6 +44,7 @@ type item struct {
 type place struct {
 	member                             int
 	items                              []item
+	choice                             choice
 	coupon, payInPoints                bool
 	points, holdSeconds, expectedTotal int64
 }
@@ -55,6 +56,11 @@ func (p place) request(s *shop, reference string) wire.OrderRequest {
 			r.Lines = append(r.Lines, wire.Charge("Shipping", chargePrice))
 		} else {
 			r.Lines = append(r.Lines, wire.Item(s.sku(item.sku), item.quantity))
+		}
+	}
+	if p.choice != byPriority {
+		for _, location := range p.choice.locations() {
+			r.Locations = append(r.Locations, locationIDs[location])
 		}
 	}
 	if p.coupon {
@@ -78,6 +84,7 @@ func (p place) apply(s *state, c *call, v *verdict) {
 	*o = s.price(p)
 	v.must(p.expectedTotal > 0 && p.expectedTotal != o.totals().Total, wire.TotalChanged)
 	v.must(p.points > o.totals().Total, wire.PointsExceedTotal)
+	v.must(p.coupon && o.totals().Discount == 0, wire.CouponNotApplicable)
 	s.take(o, c, v)
 	if p.holdSeconds == 0 {
 		s.sell(o)
@@ -135,16 +142,20 @@ func (r readOrder) apply(s *state, _ *call, v *verdict) { r.find(s, v) }
 type confirm struct {
 	onOrder
 	reacquire bool
+	payment   string
 }
 
 func (f confirm) send(ctx context.Context, to *client.Client, _ *shop, c *call) error {
-	return keep(&c.answer.Order)(to.ConfirmOrder(ctx, f.id, wire.ConfirmRequest{Reacquire: f.reacquire}))
+	return keep(&c.answer.Order)(to.ConfirmOrder(ctx, f.id, wire.ConfirmRequest{Reacquire: f.reacquire, PaymentReference: f.payment}))
 }
 
 func (f confirm) apply(s *state, c *call, v *verdict) {
 	o := f.find(s, v)
 	switch {
-	case o == nil || o.paid():
+	case o == nil:
+		return
+	case o.paid():
+		v.must(f.payment != "" && o.payment != "" && f.payment != o.payment, wire.PaymentMismatch)
 		return
 	case !f.reacquire || o.status == wire.Cancelled:
 		o.needLive(c, v)
@@ -154,6 +165,7 @@ func (f confirm) apply(s *state, c *call, v *verdict) {
 		v.must(again.refused, wire.OrderExpired)
 		v.may(len(again.codes) > 0, wire.OrderExpired)
 	}
+	o.payment = f.payment
 	s.sell(o)
 }
 
@@ -196,14 +208,17 @@ func (x cancel) send(ctx context.Context, to *client.Client, _ *shop, c *call) e
 	return keep(&c.answer.Order)(to.CancelOrder(ctx, x.id))
 }
 
-func (x cancel) apply(s *state, c *call, v *verdict) {
+func (x cancel) apply(s *state, _ *call, v *verdict) {
 	switch o := x.find(s, v); {
 	case o == nil:
 	case o.status == wire.Held:
-		release(x).apply(s, c, v)
+		s.drop(o, wire.Cancelled)
+	case o.status == wire.Expired:
+		o.become(wire.Cancelled)
 	case o.status == wire.Confirmed:
 		for i, line := range o.lines {
-			s.repay(o, i, line.quantity-line.refunded, true)
+			v.must(line.shipped > 0, wire.OrderShipped)
+			s.repay(o, i, line.open(), returned{restock: true, location: anywhere})
 		}
 		s.end(o, wire.Cancelled)
 	}
@@ -227,11 +242,16 @@ type refund struct {
 	onOrder
 	line     int
 	quantity int64
-	restock  bool
+	returned
+	// saysShipped is unset if the request leaves that to be worked out.
+	saysShipped bool
 }
 
 func (r refund) send(ctx context.Context, to *client.Client, _ *shop, c *call) error {
-	lines := []wire.RefundLineRequest{{Line: int64(r.line + 1), Quantity: r.quantity, Restock: &r.restock}}
+	lines := []wire.RefundLineRequest{{Line: int64(r.line + 1), Quantity: r.quantity, Restock: &r.restock, Location: locationID(r.location)}}
+	if r.saysShipped {
+		lines[0].Shipped = &r.shipped
+	}
 	return keep(&c.answer.Refund)(to.RefundOrder(ctx, c.key.text, r.id, wire.RefundRequest{Lines: lines, Reason: c.key.text}))
 }
 
@@ -241,15 +261,39 @@ func (r refund) apply(s *state, c *call, v *verdict) {
 		return
 	}
 	v.must(o.status == wire.Held && !o.surelyOverdue(c), wire.OrderNotConfirmed)
-	v.must(o.paid() && r.quantity > o.lines[r.line].quantity-o.lines[r.line].refunded, wire.RefundExceedsOrder)
 	o.needLive(c, v)
-	own := s.change(c.key)
-	own.repaidPoints, own.repaidAmount = s.repay(o, r.line, r.quantity, r.restock)
+	if !o.paid() {
+		return
+	}
+	own, shipped := s.change(c.key), r.shippedUnits(o.lines[r.line], v)
+	for i, units := range [...]int64{shipped, r.quantity - shipped} {
+		points, amount := s.repay(o, r.line, units, returned{i == 0, r.restock, r.location})
+		own.repaidPoints, own.repaidAmount = own.repaidPoints+points, own.repaidAmount+amount
+	}
+	if !slices.ContainsFunc(o.lines[:], func(l lineState) bool { return l.discount > 0 && l.refunded < l.quantity }) {
+		s.returnCoupon(o)
+		o.coupon = false
+	}
 	if slices.ContainsFunc(o.lines[:], func(l lineState) bool { return l.refunded < l.quantity }) {
 		o.become(wire.Confirmed)
 	} else {
 		s.end(o, wire.Refunded)
 	}
+}
+
+// shippedUnits returns how many of the refund's units had been shipped.
+func (r refund) shippedUnits(line lineState, v *verdict) int64 {
+	out, open := line.out(), line.open()
+	switch {
+	case !r.saysShipped || line.sku == charge:
+		v.must(out > 0 && open > 0 && r.quantity < out+open, wire.InvalidRequest)
+	case r.shipped:
+		open = 0
+	default:
+		out = 0
+	}
+	v.must(r.quantity > out+open, wire.RefundExceedsOrder)
+	return min(out, r.quantity)
 }
 
 func (r refund) agrees(s *state, c *call) bool {

@@ -4,6 +4,7 @@ package torture
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
@@ -54,7 +55,7 @@ func follow(ctx context.Context, c *cluster) *follower {
 // feed is the events, sorted by what they are about.
 type feed struct {
 	orders map[string][]orderEvent
-	// mentions counts adjustments by their reason, which is their key, and claims by their id.
+	// mentions counts adjustments and transfers by their reason, which is their key, claims by their id, and counts by their SKU.
 	mentions map[string]int
 }
 
@@ -84,8 +85,8 @@ func sortFeed(f *follower, found *findings) feed {
 		case *wire.PointsChange:
 			sorted.mentions[data.Reason]++
 		case *wire.StockChange:
-			if event.Type == wire.EventStockAdjusted {
-				sorted.mentions[data.Reason]++
+			if event.Type == wire.EventStockAdjusted || event.Type == wire.EventStockTransferred {
+				sorted.mentions[cmp.Or(data.Reason, data.SKU)]++
 			}
 		}
 	}
@@ -116,6 +117,7 @@ func checkReplay(followed, replayed []wire.Event, found *findings) {
 var statusesOfEvent = map[wire.EventType][]wire.OrderStatus{
 	wire.EventOrderHeld: {wire.Held}, wire.EventOrderExtended: {wire.Held}, wire.EventOrderConfirmed: {wire.Confirmed},
 	wire.EventOrderCancelled: {wire.Cancelled}, wire.EventOrderExpired: {wire.Expired}, wire.EventOrderRefunded: {wire.Confirmed, wire.Refunded},
+	wire.EventOrderShipped: {wire.Confirmed},
 }
 
 // checkOrders wants one event for each version of each order, in order, and none for any other order.
@@ -136,12 +138,31 @@ func (f feed) checkOrders(orders []wire.Order, found *findings) {
 	}
 }
 
-// checkShop wants one event for each adjustment and claim that was made, and each order as answers showed it.
+// checkCounts wants one event for each count that changed a SKU. Any with an unknown outcome may have.
+func (f feed) checkCounts(s *shop, found *findings) {
+	var changed, unknowns [stockedSKUs]int
+	for _, c := range s.calls {
+		switch n, counts := c.command.(count); {
+		case !counts:
+		case c.outcome == unknown:
+			unknowns[n.sku]++
+		case c.outcome == done && c.answer.Count.Status == wire.CountChanged:
+			changed[n.sku]++
+		}
+	}
+	for sku := range stockedSKUs {
+		if got := f.mentions[s.sku(sku)]; got < changed[sku] || got > changed[sku]+unknowns[sku] {
+			found.add(inFeed, "%s has %d events of counts, and %d changed it, with %d more unknown", s.sku(sku), got, changed[sku], unknowns[sku])
+		}
+	}
+}
+
+// checkShop wants one event for each adjustment, transfer and claim that was made, and each order as answers showed it.
 func (f feed) checkShop(s *shop, found *findings) {
 	for _, k := range s.keys {
 		mention, want := k.text, 0
 		switch k.command.(type) {
-		case adjustStock, setStock, adjustPoints, claimCoupon:
+		case adjustStock, setStock, transfer, adjustPoints, claimCoupon:
 			if k.made != nil {
 				want = 1
 			}

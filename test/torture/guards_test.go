@@ -16,9 +16,9 @@ var allGuards = flag.Bool("all-guards", false, "remove each of several guards in
 type removal struct {
 	name, file, guard, without string
 	strategy                   string
-	// passes is 0 if the damage shows without a fault.
-	passes   int
-	caughtBy []check
+	// faultsEach is 0 if the damage shows without a fault.
+	faultsEach int
+	caughtBy   []check
 }
 
 var removals = []removal{
@@ -31,7 +31,7 @@ var removals = []removal{
 		file: "internal/engine/strategy.go", guard: "Control{CheckVersions: true}", without: "Control{}",
 	},
 	{
-		name: "a lost commit is unknown", strategy: "batch", passes: 1, caughtBy: []check{inHistory, inFeed},
+		name: "a lost commit is unknown", strategy: "batch", faultsEach: 1, caughtBy: []check{inHistory, inFeed},
 		file: "internal/engine/worker.go", guard: "case err == nil:", without: "case err == nil, c.storing && errors.Is(err, db.ErrUnavailable):",
 	},
 	{
@@ -60,10 +60,10 @@ func TestRemovedGuardIsCaught(t *testing.T) {
 			}
 			p := plan{
 				program: buildChanged(t, r.file, r.guard, r.without), engine: db.PostgreSQL, strategies: [instanceCount]string{r.strategy, r.strategy, r.strategy},
-				passes: r.passes, writesBetween: 60, sweptWithin: time.Second,
+				faultsEach: r.faultsEach, writesBetween: 60, sweptWithin: time.Second,
 			}
 			for ; len(missed) > 0 && p.seed < mostRounds; p.seed++ {
-				for by, found := range runRound(t, p, newCounts()).by {
+				for by, found := range runRound(t, p, newSummary()).by {
 					t.Logf("%s has %d findings, such as: %.200s", by, len(found), found[0])
 					delete(missed, by)
 				}

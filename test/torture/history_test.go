@@ -35,10 +35,11 @@ const (
 // answer is whichever resource a call returned.
 type answer struct {
 	wire.VoidResult
-	Coupon  *wire.Coupon  `json:",omitzero"`
-	Product *wire.Product `json:",omitzero"`
-	Member  *wire.Member  `json:",omitzero"`
-	Quote   *wire.Quote   `json:",omitzero"`
+	Coupon  *wire.Coupon      `json:",omitzero"`
+	Product *wire.Product     `json:",omitzero"`
+	Member  *wire.Member      `json:",omitzero"`
+	Count   *wire.CountResult `json:",omitzero"`
+	Quote   *wire.Quote       `json:",omitzero"`
 }
 
 // call is one request and what came of it. A bulk request is one call for each of its orders.
@@ -86,13 +87,15 @@ func (c *call) finish(err error) {
 
 func (c *call) name() string { return strings.TrimPrefix(fmt.Sprintf("%T", c.command), "torture.") }
 
-// id returns the id of the order, refund or claim in the answer.
+// id returns the id of the order, refund, shipment or claim in the answer.
 func (a *answer) id() string {
 	switch {
 	case a.Order != nil:
 		return a.Order.ID
 	case a.Refund != nil:
 		return a.Refund.ID
+	case a.Shipment != nil:
+		return a.Shipment.ID
 	case a.Claim != nil:
 		return a.Claim.ID
 	}

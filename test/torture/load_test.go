@@ -65,23 +65,23 @@ func (l *load) runShop(ctx context.Context, number int) {
 	l.mu.Unlock()
 	var calling sync.WaitGroup
 	for caller := range callers {
-		own := rand.New(rand.NewPCG(r.Uint64(), r.Uint64()))
-		calling.Go(func() { l.call(ctx, s, (number+caller)%instanceCount, own) })
+		random := rand.New(rand.NewPCG(r.Uint64(), r.Uint64()))
+		calling.Go(func() { l.call(ctx, s, (number+caller)%instanceCount, random) })
 	}
 	calling.Wait()
 }
 
 // call keeps to one instance, so that a frozen one holds up only its own callers. It takes a request
 // with an unknown outcome to another, as a shop behind a load balancer would.
-func (l *load) call(ctx context.Context, s *shop, home int, r *rand.Rand) {
+func (l *load) call(ctx context.Context, s *shop, own int, r *rand.Rand) {
 	for range requestsPerCaller {
 		// Everybody wakes together, to race within a shop and to share batches across shops.
 		time.Sleep(tick - time.Since(epoch)%tick)
 		if l.stopping.Load() || s.inDoubt() {
 			return
 		}
-		if first := l.send(ctx, s, home, s.draw(r)); first.outcome == unknown && chance(r, 60) {
-			l.send(ctx, s, (home+1+r.IntN(instanceCount-1))%instanceCount, []*call{{command: first.command, key: first.key}})
+		if first := l.send(ctx, s, own, s.draw(r)); first.outcome == unknown && chance(r, 60) {
+			l.send(ctx, s, (own+1+r.IntN(instanceCount-1))%instanceCount, []*call{{command: first.command, key: first.key}})
 		}
 	}
 }

@@ -2,22 +2,77 @@
 
 package torture
 
-import "github.com/stockade/stockade/wire"
+import (
+	"cmp"
+	"slices"
+
+	"github.com/stockade/stockade/wire"
+)
 
 type lineState struct {
 	sku                                         int
 	quantity, price, discount, points, refunded int64
+	// returned is the shipped units that were refunded.
+	shipped, returned int64
+	from              [stockedSKUs]allocations
 }
 
 func (l lineState) amount() int64 { return l.quantity * l.price }
+
+// out and open count as an allocation's do.
+func (l lineState) out() int64  { return l.shipped - l.returned }
+func (l lineState) open() int64 { return l.quantity - l.refunded - l.out() }
+
+// units returns what so many units of the line come to, of its SKU and of a bundle's components.
+func (l lineState) units(quantity int64) (units [skuCount]int64) {
+	for sku, each := range takes(l.sku) {
+		units[sku] = each * quantity
+	}
+	if l.sku != charge {
+		units[l.sku] = quantity
+	}
+	return units
+}
+
+func (l lineState) shownAs(got wire.Line) bool {
+	var unshown [stockedSKUs][locationCount]int64
+	for sku, all := range l.from {
+		for _, a := range all {
+			unshown[sku][a.location] += a.quantity
+		}
+	}
+	for _, a := range got.Allocations {
+		unshown[skuNumber(allocatedSKU(got, a))][slices.Index(locationIDs[:], a.Location)] -= a.Quantity
+	}
+	return unshown == [stockedSKUs][locationCount]int64{} &&
+		l == lineState{l.sku, got.Quantity, got.UnitPrice, got.Discount, got.Points, got.RefundedQuantity, got.ShippedQuantity, l.returned, l.from}
+}
+
+func allocatedSKU(line wire.Line, a wire.Allocation) string { return cmp.Or(a.SKU, *line.SKU) }
+
+// choice is the locations that an order allows.
+type choice int
+
+const (
+	byPriority choice = iota
+	eastFirst
+	eastOnly
+)
+
+func (c choice) locations() []int {
+	return [...][]int{byPriority: {home, east}, eastFirst: {east, home}, eastOnly: {east}}[c]
+}
 
 type orderState struct {
 	status   wire.OrderStatus
 	version  int64
 	deadline instant
 	member   int
+	choice   choice
+	payment  string
 	// lines past the last have no quantity.
-	lines            [maxLines]lineState
+	lines [maxLines]lineState
+	// coupon is unset once the coupon has come back from a sale.
 	coupon, ownClaim bool
 
 	refundedPoints, refundedAmount int64
@@ -36,8 +91,8 @@ func (o *orderState) totals() (t wire.Totals) {
 
 func (o *orderState) units() (units [skuCount]int64) {
 	for _, line := range o.lines {
-		if line.sku != charge {
-			units[line.sku] += line.quantity
+		for sku, n := range line.units(line.quantity) {
+			units[sku] += n
 		}
 	}
 	return units
@@ -49,15 +104,16 @@ func (o *orderState) become(status wire.OrderStatus) {
 }
 
 func (o *orderState) shownAs(got *wire.Order) bool {
-	if got == nil || got.Status != o.status || got.Version != o.version || got.Totals != o.totals() ||
+	if got == nil || got.Status != o.status || got.Version != o.version || got.Totals != o.totals() || got.PaymentReference != o.payment ||
 		got.RefundedPoints != o.refundedPoints || got.RefundedAmount != o.refundedAmount || len(got.Lines) > maxLines {
 		return false
 	}
-	var lines [maxLines]lineState
-	for i, l := range got.Lines {
-		lines[i] = lineState{o.lines[i].sku, l.Quantity, l.UnitPrice, l.Discount, l.Points, l.RefundedQuantity}
+	for i, line := range o.lines {
+		if i < len(got.Lines) && !line.shownAs(got.Lines[i]) || i >= len(got.Lines) && line.quantity > 0 {
+			return false
+		}
 	}
-	return lines == o.lines
+	return true
 }
 
 // apportion rounds each part down, and hands out the rest one by one to the largest remainder.
@@ -88,7 +144,7 @@ func apportion(total int64, weights [maxLines]int64) (parts [maxLines]int64) {
 
 // price returns the order that the cart would make.
 func (s *state) price(p place) orderState {
-	o := orderState{member: p.member, coupon: p.coupon}
+	o := orderState{member: p.member, choice: p.choice, coupon: p.coupon}
 	var weights [maxLines]int64
 	var discountable int64
 	for i, item := range p.items {
@@ -122,18 +178,19 @@ func (s *state) take(o *orderState, c *call, v *verdict) {
 	var owned int64
 	for i, units := range o.units() {
 		member.units[i] += units
-		owned += member.units[i]
+		if i != bundleSKU {
+			owned += member.units[i]
+		}
 		if units == 0 {
 			continue
 		}
 		v.must(s.skus[i].paused || s.product.paused, wire.NotForSale)
-		v.must(i == 0 && s.skuLimit > 0 && member.units[i] > s.skuLimit, wire.PurchaseLimit)
-		if i != unlimitedSKU {
-			s.needStock(c, v, i, units)
-			s.skus[i].available -= units
-			s.skus[i].held += units
+		v.must(i == plainSKU && s.skuLimit > 0 && member.units[i] > s.skuLimit, wire.PurchaseLimit)
+		if i < stockedSKUs {
+			s.needStock(c, v, i, units, func(sku skuState) int64 { return sku.room(o.choice.locations(), s.backorderLimit) })
 		}
 	}
+	s.allocate(o)
 	v.must(s.productLimit > 0 && owned > s.productLimit, wire.PurchaseLimit)
 
 	if o.coupon {
@@ -154,14 +211,8 @@ func (s *state) take(o *orderState, c *call, v *verdict) {
 
 // sell turns what an order has on hold into a sale.
 func (s *state) sell(o *orderState) {
-	for i, units := range o.units() {
-		if sku := &s.skus[i]; i == unlimitedSKU {
-			sku.unlimited += units
-		} else {
-			sku.held -= units
-			sku.sold += units
-		}
-	}
+	s.skus[unlimitedSKU].unlimited += o.units()[unlimitedSKU]
+	s.eachAllocation(o, func(at *shelf, units int64) { at.held, at.sold = at.held-units, at.sold+units })
 	s.members[o.member].held -= o.totals().Points
 	o.become(wire.Confirmed)
 }
@@ -171,18 +222,21 @@ func (s *state) drop(o *orderState, status wire.OrderStatus) {
 	member := &s.members[o.member]
 	for i, units := range o.units() {
 		member.units[i] -= units
-		if i != unlimitedSKU {
-			s.skus[i].held -= units
-			s.skus[i].available += units
-		}
 	}
+	s.eachAllocation(o, func(at *shelf, units int64) { at.held, at.free = at.held-units, at.free+units })
 	member.held -= o.totals().Points
 	member.balance += o.totals().Points
 	s.end(o, status)
 }
 
+// returned says how units come back.
+type returned struct {
+	shipped, restock bool
+	location         int
+}
+
 // repay takes back sold units of one line.
-func (s *state) repay(o *orderState, index int, units int64, restock bool) (points, amount int64) {
+func (s *state) repay(o *orderState, index int, units int64, r returned) (points, amount int64) {
 	line, member := &o.lines[index], &s.members[o.member]
 	if units == 0 {
 		return 0, 0
@@ -195,14 +249,14 @@ func (s *state) repay(o *orderState, index int, units int64, restock bool) (poin
 	o.refundedPoints += points
 	o.refundedAmount += amount
 	member.balance += points
-	if restock && line.sku != charge {
-		member.units[line.sku] -= units
-		if sku := &s.skus[line.sku]; line.sku == unlimitedSKU {
-			sku.unlimited -= units
-		} else {
-			sku.sold -= units
-			sku.available += units
+	if s.takeBack(line, units, r); r.shipped {
+		line.returned += units
+	}
+	if r.restock {
+		for sku, n := range line.units(units) {
+			member.units[sku] -= n
 		}
+		s.skus[unlimitedSKU].unlimited -= line.units(units)[unlimitedSKU]
 	}
 	return points, amount
 }
@@ -210,6 +264,10 @@ func (s *state) repay(o *orderState, index int, units int64, restock bool) (poin
 // end closes an order that is wholly undone, which gives its coupon back.
 func (s *state) end(o *orderState, status wire.OrderStatus) {
 	o.become(status)
+	s.returnCoupon(o)
+}
+
+func (s *state) returnCoupon(o *orderState) {
 	if !o.coupon {
 		return
 	}

@@ -11,13 +11,25 @@ import (
 
 // The model is one shop, served one command at a time. It shares no code with Stockade's rules.
 
+// The SKUs of a shop.
+const (
+	// plainSKU stays at the default location, and so is the one that sagas take ahead.
+	plainSKU = iota
+	// splitSKU is at both locations.
+	splitSKU
+	// unlimitedSKU takes no stock, and no coupon applies to it.
+	unlimitedSKU
+	// bundleSKU is made of the first two, and is a product of its own.
+	bundleSKU
+	skuCount
+
+	stockedSKUs = splitSKU + 1
+	// charge stands for a line without a SKU.
+	charge = -1
+)
+
 const (
 	memberCount = 2
-	skuCount    = 3
-	// unlimitedSKU takes no stock, and no coupon applies to it.
-	unlimitedSKU = 2
-	// charge stands for a line without a SKU.
-	charge      = -1
 	chargePrice = 7
 	maxLines    = 3
 
@@ -29,8 +41,9 @@ const (
 
 // terms is what differs between shops, and never changes in one.
 type terms struct {
-	// skuLimit is on the first SKU, and productLimit on all together. 0 is none.
+	// skuLimit is on the plain SKU, and productLimit on all but the bundle. 0 is none.
 	skuLimit, productLimit int64
+	backorderLimit         int64
 	percentOff             int64
 	claimOnOrder           bool
 }
@@ -40,11 +53,6 @@ type edited struct {
 	value    int64
 	paused   bool
 	revision int64
-}
-
-type skuState struct {
-	edited                           // its value is the price
-	available, held, sold, unlimited int64
 }
 
 type memberState struct {
@@ -61,6 +69,7 @@ type counters struct {
 	members         [memberCount]memberState
 	product, coupon edited
 	claimed, used   int64
+	hasShipped      bool
 }
 
 // slot is what an idempotency key has come to.
@@ -68,6 +77,7 @@ type slot struct {
 	voided                     bool
 	order                      orderState
 	repaidPoints, repaidAmount int64
+	shipped                    [maxLines]int64
 }
 
 type state struct {
@@ -135,12 +145,6 @@ func step(before *state, c *call) (bool, *state) {
 	return c.outcome == unknown || c.command.agrees(after, c), after
 }
 
-// needStock refuses to take more than there is.
-func (s *state) needStock(c *call, v *verdict, sku int, units int64) {
-	v.must(units > s.skus[sku].available, wire.OutOfStock)
-	v.may(units > 0 && units > s.skus[sku].available-c.borrowed[sku], wire.OutOfStock)
-}
-
 func (s *state) claim(v *verdict, member *memberState) {
 	v.must(member.claims >= claimsPerMember, wire.CouponLimit)
 	v.must(s.claimed >= couponQuantity, wire.CouponSoldOut)
@@ -150,16 +154,6 @@ func (s *state) claim(v *verdict, member *memberState) {
 
 func (e edited) is(value int64, status wire.Status, revision int64) bool {
 	return e == edited{value, status == wire.Paused, revision}
-}
-
-func (s *state) showsSKU(c *call, sku int) bool {
-	want, got := s.skus[sku], c.answer.SKU
-	if got == nil {
-		return false
-	}
-	borrowed := got.Held - want.held
-	return want.is(got.Price, got.Status, got.Revision) && borrowed >= 0 && borrowed <= c.borrowed[sku] &&
-		got.Available == want.available-borrowed && got.Sold == want.sold && got.SoldUnlimited == want.unlimited
 }
 
 func (s *state) showsPoints(c *call, member int) bool {

@@ -27,8 +27,8 @@ type plan struct {
 	engine     db.Engine
 	strategies [instanceCount]string
 	seed       uint64
-	// passes is how often each fault is injected, and longestFault bounds how long one lasts.
-	passes       int
+	// faultsEach is how often each fault is injected, and longestFault bounds how long one lasts.
+	faultsEach   int
 	longestFault time.Duration
 	// writesBetween is how many writes each instance must do before, between and after the faults.
 	writesBetween int64
@@ -36,8 +36,8 @@ type plan struct {
 	sweptWithin time.Duration
 }
 
-// counts is what rounds did.
-type counts struct {
+// summary is what rounds did.
+type summary struct {
 	rounds, shops, events int
 	loaded                time.Duration
 	outcomes              map[outcome]int
@@ -48,16 +48,16 @@ type counts struct {
 	made, voided int
 }
 
-func newCounts() *counts {
-	return &counts{outcomes: map[outcome]int{}, commands: map[string]int{}, faults: map[string]int{}, codes: map[wire.Code]int{}}
+func newSummary() *summary {
+	return &summary{outcomes: map[outcome]int{}, commands: map[string]int{}, faults: map[string]int{}, codes: map[wire.Code]int{}}
 }
 
 // round is one life of a cluster, from an empty database to the checks.
 type round struct {
 	*cluster
 	plan
-	counts *counts
-	found  findings
+	summary *summary
+	found   findings
 
 	shops    []*shop
 	follower *follower
@@ -65,9 +65,10 @@ type round struct {
 	recovered instant
 }
 
-func runRound(t *testing.T, p plan, counts *counts) findings {
-	r := &round{cluster: startCluster(t, p), plan: p, counts: counts}
+func runRound(t *testing.T, p plan, summary *summary) findings {
+	r := &round{cluster: startCluster(t, p), plan: p, summary: summary}
 	ctx := t.Context()
+	must(t, errorOf(r.client(0).PutLocation(ctx, locationIDs[east], wire.LocationFields{Name: wire.Set("East"), Priority: wire.Set[int64](east)})))
 	r.follower = follow(ctx, r.cluster)
 	defer r.follower.stop()
 	r.torture(ctx)
@@ -81,17 +82,17 @@ func (r *round) torture(ctx context.Context) {
 	defer l.stop()
 	random, faults := rand.New(rand.NewPCG(r.seed, r.seed)), r.faults()
 	l.awaitWrites(r.writesBetween, "the start")
-	for range r.passes {
+	for range r.faultsEach {
 		for _, i := range random.Perm(len(faults)) {
 			// Most faults are brief, and a few outlast the timeouts.
 			faults[i].inject(random, time.Duration(random.Float64()*random.Float64()*float64(r.longestFault)))
-			r.counts.faults[faults[i].name] += faults[i].count
+			r.summary.faults[faults[i].name] += faults[i].count
 			l.awaitWrites(r.writesBetween, faults[i].name)
 		}
 	}
 	l.stop()
 	r.shops = l.shops
-	r.counts.loaded += time.Since(start)
+	r.summary.loaded += time.Since(start)
 }
 
 // settle ends every doubt, and every change that may still be on its way, and reads what is left.
@@ -104,7 +105,7 @@ func (r *round) settle(ctx context.Context) {
 		r.found.add(inRecovery, "after %v, %s", r.sweptWithin, stuck)
 	}
 	r.recovered = now()
-	r.performAll(ctx, (*shop).stocktaking)
+	r.performAll(ctx, (*shop).readAll)
 	must(r.t, errorOf(r.client(0).AdjustPoints(ctx, "", "referee", wire.PointsAdjustment{Delta: 1, Reason: lastWord})))
 	await(r.t, "the feed to end", r.follower.ended.Load)
 	r.follower.stop()
@@ -119,8 +120,8 @@ func (r *round) unswept(ctx context.Context) string {
 			return order.ID + " is still held"
 		}
 		for _, line := range order.Lines {
-			if line.SKU != nil {
-				held[*line.SKU] += line.Quantity
+			for _, a := range line.Allocations {
+				held[allocatedSKU(line, a)] += a.Quantity
 			}
 		}
 	}
@@ -154,6 +155,8 @@ func (r *round) check(ctx context.Context) {
 	must(r.t, err)
 	refunds, err := client.Collect(r.client(1).Refunds(ctx, client.Period{}))
 	must(r.t, err)
+	shipments, err := client.Collect(r.client(1).Shipments(ctx, client.Period{}))
+	must(r.t, err)
 	var replayed []wire.Event
 	for event, err := range r.client(2).Follow(ctx, 0) {
 		must(r.t, err)
@@ -175,7 +178,7 @@ func (r *round) check(ctx context.Context) {
 			s.checkHistory(history, patience, r.logs, &r.found)
 		}
 	}
-	checkMade(r.shops, orders, refunds, &r.found)
+	checkMade(r.shops, orders, refunds, shipments, &r.found)
 
 	audit := exec.CommandContext(ctx, r.plan.program, "audit", "--db", r.location)
 	if output, err := audit.CombinedOutput(); err != nil {
@@ -186,27 +189,28 @@ func (r *round) check(ctx context.Context) {
 	feed.checkOrders(orders, &r.found)
 	for _, s := range r.shops {
 		feed.checkShop(s, &r.found)
+		feed.checkCounts(s, &r.found)
 	}
-	r.counts.events += len(replayed)
+	r.summary.events += len(replayed)
 }
 
 func (r *round) count(s *shop) {
-	r.counts.shops++
+	r.summary.shops++
 	for _, c := range s.calls {
-		switch r.counts.outcomes[c.outcome]++; {
+		switch r.summary.outcomes[c.outcome]++; {
 		case c.code == wire.InternalError:
 			r.found.add(inAnswers, "a fault is no reason for a 500: %v", c)
 		case c.outcome == done:
-			r.counts.commands[c.name()]++
+			r.summary.commands[c.name()]++
 		case c.outcome == refused:
-			r.counts.codes[c.code]++
+			r.summary.codes[c.code]++
 		}
 	}
 	for _, c := range s.unsettled() {
 		if c.key.voided {
-			r.counts.voided++
+			r.summary.voided++
 		} else {
-			r.counts.made++
+			r.summary.made++
 		}
 	}
 }

@@ -6,48 +6,59 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"sync"
+	"time"
 
 	"github.com/stockade/stockade/client"
 	"github.com/stockade/stockade/wire"
 )
 
-const (
-	openingStock, openingPoints = 8, 150
-	openingPrice                = 23
-)
+const openingPoints, openingPrice = 150, 23
 
-// shop is one product, its SKUs, a coupon and two members. No command touches two shops, so each
+var openingStock = [stockedSKUs][locationCount]int64{plainSKU: {home: 8}, splitSKU: {home: 6, east: 6}}
+
+// shop is four SKUs, a coupon and two members. No command touches two shops, so each
 // history is short and is checked alone, while the instances batch them all together.
 type shop struct {
 	name string
 	terms
+	// quiet is a time after the shop opened, and before its first call.
+	quiet time.Time
 
 	mu       sync.Mutex
 	calls    []*call
 	keys     []*key
 	orders   []onOrder
 	unknowns int
-	// available is what was last seen of each SKU.
-	available [skuCount]int64
+	counts   int64
+	// available is what was last seen on each shelf.
+	available [skuCount][locationCount]int64
 }
 
 func newShop(name string, r *rand.Rand) *shop {
 	return &shop{name: name, terms: terms{
-		skuLimit: pick(r, 0, 0, 3, 6), productLimit: pick(r, 0, 0, 12), percentOff: 5 + r.Int64N(40), claimOnOrder: chance(r, 50),
+		skuLimit: pick[int64](r, 0, 0, 3, 6), productLimit: pick[int64](r, 0, 0, 16), backorderLimit: pick[int64](r, 0, 3),
+		percentOff: 5 + r.Int64N(40), claimOnOrder: chance(r, 50),
 	}}
 }
 
 func (s *shop) sku(i int) string    { return fmt.Sprintf("%s/sku %d", s.name, i) }
 func (s *shop) member(i int) string { return fmt.Sprintf("%s/member %d", s.name, i) }
 
+// skuNumber undoes shop.sku.
+func skuNumber(id string) int { return int(id[len(id)-1] - '0') }
+
 // opening is the state that open leaves.
 func (s *shop) opening() *state {
 	st := &state{slots: make([]*slot, len(s.keys))}
 	st.terms, st.product.revision, st.coupon.revision = s.terms, 1, 1
 	for i := range st.skus {
-		if st.skus[i].edited = (edited{value: openingPrice, revision: 1}); i != unlimitedSKU {
-			st.skus[i].available = openingStock
+		st.skus[i].edited = edited{value: openingPrice, revision: 1}
+	}
+	for i, shelves := range openingStock {
+		for location, units := range shelves {
+			st.skus[i].at[location].free = units
 		}
 	}
 	// The other member has no wallet yet, so that its first writers race to make one.
@@ -78,18 +89,14 @@ func (s *shop) open(ctx context.Context, to *client.Client) error {
 		},
 	}
 	for i := range skuCount {
-		fields := wire.SKUFields{
-			Price: wire.Set[int64](openingPrice), Product: wire.Set(s.name),
-			Unlimited: wire.Set(i == unlimitedSKU), Discountable: wire.Set(i != unlimitedSKU),
-		}
-		if i == 0 {
-			fields.LimitPerMember = limit(s.skuLimit)
-		}
-		steps = append(steps, func() error { return errorOf(to.PutSKU(ctx, s.sku(i), fields)) })
-		if i != unlimitedSKU {
-			steps = append(steps, func() error {
-				return errorOf(to.AdjustStock(ctx, "", s.sku(i), wire.StockAdjustment{Delta: new(int64(openingStock))}))
-			})
+		steps = append(steps, func() error { return errorOf(to.PutSKU(ctx, s.sku(i), s.skuFields(i))) })
+	}
+	for i, shelves := range openingStock {
+		for location, units := range shelves {
+			if units > 0 {
+				delivery := wire.StockAdjustment{Delta: &units, Location: locationIDs[location], Reason: "opening"}
+				steps = append(steps, func() error { return errorOf(to.AdjustStock(ctx, "", s.sku(i), delivery)) })
+			}
 		}
 	}
 	for i := range memberCount {
@@ -100,7 +107,29 @@ func (s *shop) open(ctx context.Context, to *client.Client) error {
 			return err
 		}
 	}
+	time.Sleep(time.Duration(clockSlack))
+	s.quiet = time.Now()
+	time.Sleep(time.Duration(clockSlack))
 	return nil
+}
+
+func (s *shop) skuFields(sku int) wire.SKUFields {
+	fields := wire.SKUFields{
+		Price: wire.Set[int64](openingPrice), Product: wire.Set(s.name),
+		Unlimited: wire.Set(sku == unlimitedSKU), Discountable: wire.Set(sku != unlimitedSKU),
+	}
+	switch sku {
+	case plainSKU:
+		fields.LimitPerMember, fields.BackorderLimit = limit(s.skuLimit), limit(s.backorderLimit)
+	case splitSKU:
+		fields.BackorderLimit = limit(s.backorderLimit)
+	case bundleSKU:
+		fields.Product, fields.Components.Sent = wire.Set(s.sku(sku)), true
+		for component, each := range takes(sku) {
+			fields.Components.Value = append(fields.Components.Value, wire.Component{SKU: s.sku(component), Quantity: each})
+		}
+	}
+	return fields
 }
 
 // keyed returns a call of the command under a new key. The shop must be locked.
@@ -130,9 +159,9 @@ func (s *shop) perform(ctx context.Context, to *client.Client, instance int, cal
 		if order := c.answer.Order; order != nil && c.key != nil {
 			s.orders = append(s.orders, onOrder{c.key, order.ID})
 		}
-		for i := range s.available {
-			if sku := c.answer.SKU; sku != nil && sku.SKU == s.sku(i) {
-				s.available[i] = sku.Available
+		if sku := c.answer.SKU; sku != nil {
+			for _, at := range sku.Locations {
+				s.available[skuNumber(sku.SKU)][slices.Index(locationIDs[:], at.Location)] = at.Available
 			}
 		}
 	}
@@ -151,12 +180,21 @@ func (s *shop) placeInBulk(ctx context.Context, to *client.Client, calls []*call
 		case results[i].Order != nil:
 			c.answer.Order = results[i].Order
 			c.finish(nil)
-		case results[i].Status >= 500:
-			c.finish(&client.UnknownError{Err: results[i].Problem})
 		default:
-			c.finish(results[i].Problem)
+			c.finish(errorOfItem(results[i].Problem))
 		}
 	}
+}
+
+// errorOfItem returns what the problem of one of a request's items, if any, would be for a whole request.
+func errorOfItem(problem *wire.Problem) error {
+	switch {
+	case problem == nil:
+		return nil
+	case problem.Status >= 500:
+		return &client.UnknownError{Err: problem}
+	}
+	return problem
 }
 
 // unsettled returns a void for each key that has a call with an unknown outcome.
@@ -171,9 +209,9 @@ func (s *shop) unsettled() (voids []*call) {
 	return voids
 }
 
-// stocktaking returns a read of everything in the shop.
-func (s *shop) stocktaking() []*call {
-	calls := []*call{{command: readCoupon{}}, {command: readProduct{}}}
+// readAll returns a read of everything in the shop.
+func (s *shop) readAll() []*call {
+	calls := []*call{{command: readCoupon{}}, {command: readBundle{}}, {command: readProduct{}}}
 	for i := range skuCount {
 		calls = append(calls, &call{command: readSKU{sku: i}})
 	}

@@ -40,9 +40,9 @@ func TestTorture(t *testing.T) {
 			t.Parallel()
 			p := plan{
 				engine: database, strategies: shortRun[database], seed: *seed,
-				passes: 1, longestFault: 200 * time.Millisecond, writesBetween: 15, sweptWithin: patience,
+				faultsEach: 1, longestFault: 200 * time.Millisecond, writesBetween: 15, sweptWithin: patience,
 			}
-			total := newCounts()
+			total := newSummary()
 			for ; ; p.seed++ {
 				if *long > 0 {
 					p = lengthen(p)
@@ -72,11 +72,11 @@ func lengthen(p plan) plan {
 	if p.seed%2 == 1 {
 		p.strategies[0] = engine.Batch.Name
 	}
-	p.passes, p.longestFault, p.writesBetween = 3, 8*time.Second, 100
+	p.faultsEach, p.longestFault, p.writesBetween = 3, 8*time.Second, 100
 	return p
 }
 
-func (c *counts) String() string {
+func (c *summary) String() string {
 	return fmt.Sprintf(`%d rounds, %v under load, %d shops, %d events
 calls: %d done, %d refused, %d unknown; %d more were failed reads or never sent
 keys with an unknown outcome: %d had made something, %d were voided
