@@ -101,5 +101,8 @@ func describeRepair(r *shop.Repair) string {
 	if r.Excess > 0 {
 		text += "\n  " + fmt.Sprintf(words.excess, r.Excess)
 	}
+	if r.NeedsCount {
+		text += "\n  COUNT IT AGAIN: this changed what is on hand, and an earlier count may already have made up for the damage."
+	}
 	return text
 }

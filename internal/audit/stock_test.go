@@ -10,6 +10,7 @@ import (
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/db/dbtest"
 	"github.com/stockade/stockade/internal/ops"
+	"github.com/stockade/stockade/internal/shop"
 	"github.com/stockade/stockade/wire"
 )
 
@@ -173,6 +174,10 @@ func TestNamesDamageToStockAndRepairsItsCounters(t *testing.T) {
 		}
 		exec(t, database, "update skus set locations = '', counts = ''")
 		repair(t, s.Service, nil)
+		if marked := must(s.MarkShipped(t.Context(), "", shop.TimeOf(s.now()), func(ops.Marked) {})); marked.Orders == 0 {
+			t.Errorf("%+v", marked)
+		}
+		wantKinds(t, database)
 	})
 }
 
@@ -217,7 +222,9 @@ func TestCountsComeOutRightAroundARepair(t *testing.T) {
 		exec(t, database, damage)
 		during := s.now()
 		deliverOneByOne()
-		repair(t, s.Service, nil)
+		if repair(t, s.Service, nil)[0].NeedsCount {
+			t.Error("a SKU that was never counted needs a count")
+		}
 		after := s.now()
 		deliverOneByOne()
 		s.count(during, onHand("cup", 10), wire.CountStale)
@@ -228,7 +235,9 @@ func TestCountsComeOutRightAroundARepair(t *testing.T) {
 		exec(t, database, damage)
 		s.count(s.now(), onHand("cup", 73), wire.CountChanged)
 		exec(t, database, damage)
-		repair(t, s.Service, nil)
+		if !repair(t, s.Service, nil)[0].NeedsCount {
+			t.Error("a counted SKU needs no new count")
+		}
 		s.wantAvailable("cup", 73)
 		after = s.now()
 		deliverOneByOne()

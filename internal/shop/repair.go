@@ -56,6 +56,8 @@ type Repair struct {
 	// Excess is how much more was given out than there was, or than a limit allowed.
 	Excess int64
 	Reason string
+	// NeedsCount says that what a SKU has on hand changed where a count may have made up for the damage. It is not stored.
+	NeedsCount bool
 }
 
 // SaveTo implements Row.

@@ -63,6 +63,9 @@ func (r repairing) sku(v View, counted int64) {
 	} else {
 		r.keepCount(v, next, counted)
 	}
+	r.record.NeedsCount = slices.ContainsFunc(sku.Counts, func(c LastCount) bool {
+		return c.Found != 0 && sku.unitsAt(c.Location).onHand() != stored.unitsAt(c.Location).onHand()
+	})
 	r.note(Counter{Name: "available"}, stored.Available, sku.Available)
 	r.note(Counter{Name: "short"}, stored.Short, sku.Short)
 }

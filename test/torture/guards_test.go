@@ -39,6 +39,10 @@ var removals = []removal{
 		file: "internal/ops/void.go", guard: "Key: key, ", without: "",
 	},
 	{
+		name: "a count keeps what arrived after it", strategy: "batch", caughtBy: []check{inHistory},
+		file: "internal/shop/count.go", guard: "now.Arrived-then.Arrived", without: "int64(0)",
+	},
+	{
 		name: "events are numbered in order", strategy: "batch", caughtBy: []check{inFeed},
 		file: "internal/outbox/number.go", guard: "from pending_events order by id", without: "from pending_events order by id desc",
 	},
