@@ -31,7 +31,7 @@ func TestACountReachesBackIntoTheReleasedHistory(t *testing.T) {
 			}
 			c.Count(asOf, id, shelf).Has(`{"results": [{"problem": {"code": "unshipped_required"}}]}`)
 			c.Count(asOf, id, shelf+2, `"unshipped": 0`).Counted("changed", 2)
-			c.Get("/v1/skus/" + id).Has(`{"available": %d, "sold": %d, "shipped": %d}`, sku.Available+2, sku.Sold, min(sold, sku.Sold))
+			c.Get("/v1/skus/"+id).Has(`{"available": %d, "sold": %d, "shipped": %d}`, sku.Available+2, sku.Sold, min(sold, sku.Sold))
 		}
 		c.Act(shop.Orders["paid"], "shipments").Is(201).Has(`{"lines": [{"sku": "tee", "allocations": [{"location": "default", "quantity": 1}]}]}`)
 		c.Act(shop.Orders["paid"], "cancel").Refused(409, "order_shipped")
