@@ -23,15 +23,21 @@ func TestACountReachesBackIntoTheReleasedHistory(t *testing.T) {
 			movements := apitest.All[wire.Movement](c, "/v1/skus/"+id+"/movements?limit=1000")
 			slices.Reverse(movements)
 			asOf := movements[len(movements)/3].CreatedAt
-			var shelf, sold int64
+			var shelf, sold, undone int64
 			for _, m := range movements {
 				if !m.CreatedAt.After(asOf) {
 					shelf, sold = shelf+m.Delta+m.HeldDelta, sold+m.SoldDelta
+				} else {
+					undone += max(0, -m.SoldDelta)
 				}
 			}
 			c.Count(asOf, id, shelf).Has(`{"results": [{"problem": {"code": "unshipped_required"}}]}`)
 			c.Count(asOf, id, shelf+2, `"unshipped": 0`).Counted("changed", 2)
-			c.Get("/v1/skus/"+id).Has(`{"available": %d, "sold": %d, "shipped": %d}`, sku.Available+2, sku.Sold, min(sold, sku.Sold))
+			counted := apitest.Decode[wire.SKU](c.Get("/v1/skus/"+id).Has(`{"available": %d, "sold": %d}`, sku.Available+2, sku.Sold))
+			// The count cannot tell whether the units that were undone since are among those that had left.
+			if counted.Shipped < sold-undone || counted.Shipped > sold {
+				t.Errorf("%+v, after %d had left and %d were undone", counted, sold, undone)
+			}
 		}
 		c.Act(shop.Orders["paid"], "shipments").Is(201).Has(`{"lines": [{"sku": "tee", "allocations": [{"location": "default", "quantity": 1}]}]}`)
 		c.Act(shop.Orders["paid"], "cancel").Refused(409, "order_shipped")
