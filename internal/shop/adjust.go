@@ -118,7 +118,7 @@ func (t *TransferStock) Decide(v View, env Env) (*Changes, *Refusal) {
 	r := t.Request
 	sku := v.SKU(r.SKU)
 	if sku == nil {
-		return nil, checkKnown(v, []demand{{r.SKU, r.Quantity}})
+		return nil, checkKnown(v, []demand{{sku: r.SKU, units: r.Quantity}})
 	}
 	if refusal := cmp.Or(sku.checkHasStock(), checkLocation(v, r.From), checkLocation(v, r.To)); refusal != nil {
 		return nil, refusal

@@ -36,7 +36,7 @@ func (o *Order) allocate(v View, demands []demand, sources []*Location) {
 	hasAll := func(source *Location) bool {
 		return !slices.ContainsFunc(demands, func(d demand) bool {
 			sku := v.SKU(d.sku)
-			return sku.takesStock() && sku.unitsAt(source.ID).Free < d.units
+			return sku.takesStock() && max(0, sku.unitsAt(source.ID).Free) < d.fromStock
 		})
 	}
 	if i := slices.IndexFunc(sources, hasAll); i >= 0 {

@@ -62,7 +62,7 @@ func (s *SKU) checkBundle(v View) *Refusal {
 	}
 	demands := make([]demand, len(s.Components))
 	for i, one := range s.Components {
-		if demands[i] = (demand{one.SKU, one.Quantity}); v.SKU(one.SKU) != nil && v.SKU(one.SKU).isBundle() {
+		if demands[i] = (demand{sku: one.SKU, units: one.Quantity}); v.SKU(one.SKU) != nil && v.SKU(one.SKU).isBundle() {
 			return wire.Invalidf(fmt.Sprintf("components[%d].sku", i), "is a bundle: list its components instead")
 		}
 	}

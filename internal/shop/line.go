@@ -142,6 +142,8 @@ func (a Allocation) resource(lineSKU string) wire.Allocation {
 type demand struct {
 	sku   string
 	units int64
+	// fromStock leaves out the units of lines with components, even if their SKU is no bundle any more.
+	fromStock int64
 }
 
 // demandsOf returns the demands in the order of their SKUs' bytes.
@@ -149,7 +151,11 @@ func demandsOf(lines []Line) []demand {
 	demands := make([]demand, 0, len(lines))
 	for i := range lines {
 		for item := range lines[i].items() {
-			demands = append(demands, demand{item.SKU, item.Quantity * lines[i].Quantity})
+			d := demand{sku: item.SKU, units: item.Quantity * lines[i].Quantity}
+			if lines[i].Components == nil || item.SKU != lines[i].SKU {
+				d.fromStock = d.units
+			}
+			demands = append(demands, d)
 		}
 	}
 	slices.SortFunc(demands, func(a, b demand) int { return cmp.Compare(a.sku, b.sku) })
@@ -157,6 +163,7 @@ func demandsOf(lines []Line) []demand {
 	for _, d := range demands {
 		if last := len(merged) - 1; last >= 0 && merged[last].sku == d.sku {
 			merged[last].units += d.units
+			merged[last].fromStock += d.fromStock
 		} else {
 			merged = append(merged, d)
 		}

@@ -115,8 +115,8 @@ func (r *refusals) checkStock(v View, order *Order, g goods, now Time) {
 		if !sku.takesStock() {
 			continue
 		}
-		if room := sku.room(g.sources); d.units > room {
-			short = outOfStock(short, sku, room, d.units)
+		if room := sku.room(g.sources); d.fromStock > room {
+			short = outOfStock(short, sku, room, d.fromStock)
 		}
 	}
 	r.add(closed)
