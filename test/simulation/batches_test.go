@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -103,6 +104,7 @@ func (s script) perform(t *testing.T, e *engine.Engine, largestBatch int, random
 func TestNoBatchingOrGuardChangesAnAnswer(t *testing.T) {
 	dbtest.Each(t, func(t *testing.T, location string) {
 		database, w, random, n := dbtest.Open(t, location), newWorld(), rand.New(rand.NewPCG(1, 2)), 0
+		done := map[reflect.Type]bool{}
 		for _, strategy := range strategies.All {
 			if strings.HasPrefix(strategy.Name, "redis") {
 				continue // they only wrap one of the guards
@@ -115,7 +117,18 @@ func TestNoBatchingOrGuardChangesAnAnswer(t *testing.T) {
 			t.Cleanup(e.Close)
 			for _, largest := range largestBatches {
 				n++
-				newScript(w, n, 200, random).perform(t, e, largest, random)
+				s := newScript(w, n, 200, random)
+				s.perform(t, e, largest, random)
+				for i, request := range s.requests {
+					if r, ok := request.Command.(replayed); ok && s.want[i].Changes != nil && len(s.want[i].Changes.Rows) > 0 {
+						done[reflect.TypeOf(r.Command)] = true
+					}
+				}
+			}
+		}
+		for _, command := range []shop.Command{&shop.EditLocation{}, &shop.TransferStock{}, &shop.CountStock{}, &shop.ShipOrder{}, shop.MarkShipped{}} {
+			if !done[reflect.TypeOf(command)] {
+				t.Errorf("no %T changed anything", command)
 			}
 		}
 		audittest.Check(t, location)

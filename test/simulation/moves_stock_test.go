@@ -10,7 +10,7 @@ import (
 // location is now and then one that does not exist.
 func (d *dice) location() string {
 	switch {
-	case d.oneIn(40):
+	case d.oneIn(60):
 		return "nowhere"
 	case d.oneLocation:
 		return wire.DefaultLocation
@@ -51,11 +51,11 @@ func (d *dice) editLocation(id string) move {
 func (d *dice) components(bundle string) (parts []part, field wire.Optional[[]wire.Component]) {
 	field.Sent = true
 	isUsual := bundle == d.prefix+"set" || bundle == d.prefix+"kit"
-	if d.oneIn(10) == isUsual {
+	if d.oneIn(8) == isUsual {
 		return nil, field
 	}
 	for range among(d, 1, 2, 3) {
-		p := part{sku: d.sku(), each: among[int64](d, 1, 1, 2)}
+		p := part{sku: d.bundleOrSKU(12), each: among[int64](d, 1, 1, 2)}
 		if d.oneIn(30) {
 			p.sku = d.prefix + "unknown"
 		}
@@ -76,17 +76,28 @@ func (d *dice) adjustStock(id, location string, delta int64) move {
 }
 
 func (d *dice) transferStock() move {
-	r := wire.Transfer{SKU: d.sku(), From: d.location(), To: d.location(), Quantity: among[int64](d, 1, 2, 5)}
+	r := wire.Transfer{SKU: d.bundleOrSKU(20), From: d.location(), To: d.location(), Quantity: among[int64](d, 1, 2, 5)}
 	if r.From == r.To {
 		return d.adjustStock(r.SKU, r.To, r.Quantity)
 	}
 	return move{must(shop.NewTransferStock(r)), func() faults { return d.transfer(r) }}
 }
 
+func isUnsent(l line) bool { return l.sku != "" && l.left() > 0 }
+
+// lineWith mostly returns the number of such a line, if the order has one.
+func (d *dice) lineWith(o *order, wanted func(line) bool) int64 {
+	i := d.even(len(o.lines))
+	if first := slices.IndexFunc(o.lines, wanted); first >= 0 && !wanted(o.lines[i]) && !d.oneIn(6) {
+		i = first
+	}
+	return int64(i + 1)
+}
+
 func (d *dice) shipOrder(o *order) move {
 	r := wire.ShipmentRequest{Location: d.locationOrNone(3)}
-	for range among(d, 0, 1, 1, 2) {
-		r.Lines = append(r.Lines, wire.ShipmentLineRequest{Line: d.upTo(1, int64(len(o.lines))), Quantity: among[int64](d, 1, 1, 1, 2)})
+	for range among(d, 0, 1, 1, 1, 2) {
+		r.Lines = append(r.Lines, wire.ShipmentLineRequest{Line: d.lineWith(o, isUnsent), Quantity: among[int64](d, 1, 1, 1, 2)})
 	}
 	return move{must(shop.NewShipOrder(shop.ID(o.id), r)), func() faults { return d.ship(o, r) }}
 }
@@ -94,7 +105,8 @@ func (d *dice) shipOrder(o *order) move {
 func (d *dice) refundOrder(o *order) move {
 	var returns []wire.RefundLineRequest
 	for range among(d, 1, 1, 2) {
-		r := wire.RefundLineRequest{Line: d.upTo(1, int64(len(o.lines))), Quantity: among[int64](d, 1, 1, 1, 2), Restock: new(d.oneIn(2))}
+		number := d.lineWith(o, func(l line) bool { return l.refunded < l.quantity })
+		r := wire.RefundLineRequest{Line: number, Quantity: among[int64](d, 1, 1, 1, 2), Restock: new(d.oneIn(2))}
 		if o.hasShipment() && !d.oneIn(3) || d.reporting && d.oneIn(8) {
 			r.Shipped = new(d.oneIn(2))
 		}
@@ -108,15 +120,14 @@ func (d *dice) refundOrder(o *order) move {
 
 // inTheWarehouse does something of which the books are not told.
 func (d *dice) inTheWarehouse() {
-	at := spot{d.sku(), d.location()}
+	at := spot{d.bundleOrSKU(20), d.location()}
 	switch roll := d.even(8); {
-	case d.skus[at.sku] == nil:
-	case roll == 0:
+	case roll < 2:
 		d.shelf(at).units = max(0, d.shelf(at).units+among[int64](d, -20, -3, -1, 1, 4))
-	case roll < 4:
+	case roll < 5:
 		d.counts = append(d.counts, d.look(at))
 	case !d.reporting && len(d.orders) > 0:
-		d.sendSilently(d.recentOrder())
+		d.sendSilently(d.orderWith(isUnsent))
 	}
 }
 
@@ -189,9 +200,9 @@ func (s *simulation) next() move {
 	case roll < 4 && len(s.counts) > 0:
 		return s.lateCount()
 	case roll >= 4 && roll < 8 && s.reporting && len(s.orders) > 0:
-		return s.shipOrder(s.recentOrder())
-	case roll == 8:
-		return s.adjustStock(s.sku(), s.locationOrNone(2), among[int64](&s.dice, -9, -1, 2, 5, 20))
+		return s.shipOrder(s.orderWith(isUnsent))
+	case roll == 8, roll == 11:
+		return s.adjustStock(s.bundleOrSKU(10), s.locationOrNone(2), among[int64](&s.dice, -9, -1, 2, 5, 20))
 	case roll == 9:
 		return s.transferStock()
 	case roll == 10 && !s.oneLocation:

@@ -2,6 +2,7 @@ package simulation
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 
@@ -41,12 +42,18 @@ func (d *dice) oneIn(n int) bool { return d.even(n) == n-1 }
 
 func among[T any](d *dice, choices ...T) T { return choices[d.even(len(choices))] }
 
-func (d *dice) member() string { return d.prefix + among(d, "ann", "bob") }
-func (d *dice) sku() string {
-	return d.prefix + among(d, "a", "a", "a", "b", "b", "b", "c", "c", "set", "kit")
-}
+func (d *dice) member() string  { return d.prefix + among(d, "ann", "bob") }
+func (d *dice) sku() string     { return d.prefix + among(d, "a", "b", "c") }
 func (d *dice) product() string { return d.prefix + among(d, "p", "q") }
 func (d *dice) code() string    { return d.prefix + among(d, "x", "y") }
+
+// bundleOrSKU names, one time in n, a SKU that usually has components.
+func (d *dice) bundleOrSKU(n int) string {
+	if d.oneIn(n) {
+		return d.prefix + among(d, "set", "kit")
+	}
+	return d.sku()
+}
 
 // money is mostly small and awkward to divide, and now and then too large to multiply in 64 bits.
 func (d *dice) money() int64 {
@@ -115,8 +122,8 @@ func (d *dice) editSKU(id string) move {
 		old = &sku{}
 	}
 	s := &sku{
-		product: d.product(), price: d.money(), opens: d.sometimes(8, d.instant(0, 2)), closes: d.sometimes(8, d.instant(3, 20)),
-		paused: d.oneIn(16), unlimited: d.oneIn(5), fullPrice: d.oneIn(4),
+		product: d.product(), price: d.money(), opens: d.sometimes(12, d.instant(0, 2)), closes: d.sometimes(20, d.instant(3, 20)),
+		paused: d.oneIn(30), unlimited: d.oneIn(5), fullPrice: d.oneIn(4),
 	}
 	var components wire.Optional[[]wire.Component]
 	if s.components, components = d.components(id); s.components == nil || d.oneIn(20) {
@@ -144,7 +151,7 @@ func (d *dice) editSKU(id string) move {
 }
 
 func (d *dice) editProduct() move {
-	id, p := d.product(), &product{paused: d.oneIn(12)}
+	id, p := d.product(), &product{paused: d.oneIn(20)}
 	old, exists := d.products[id]
 	if !exists {
 		old = &product{}
@@ -211,12 +218,10 @@ type purchase struct {
 func (d *dice) buy() move {
 	r := wire.OrderRequest{Member: d.member(), PayInPoints: d.oneIn(8), Locations: d.preferredLocations()}
 	for range among(d, 1, 1, 2, 2, 3, 4) {
-		l := wire.Item(d.sku(), among[int64](d, 1, 1, 2, 3))
+		l := wire.Item(d.bundleOrSKU(4), among[int64](d, 1, 1, 2, 3))
 		if d.oneIn(6) {
 			l = wire.LineRequest{Name: "Tax", UnitPrice: new(d.money()), Quantity: l.Quantity}
-		} else if d.oneIn(8) {
-			l.SKU = d.prefix + among(d, "set", "kit")
-		} else if d.oneIn(60) {
+		} else if d.oneIn(150) {
 			l.SKU = "unknown"
 		}
 		r.Lines = append(r.Lines, l)
@@ -227,7 +232,7 @@ func (d *dice) buy() move {
 	if d.oneIn(2) {
 		r.HoldSeconds = new(d.upTo(1, 4))
 	}
-	if d.oneIn(2) {
+	if d.oneIn(3) {
 		r.Coupon = d.code()
 	} else if d.oneIn(40) {
 		r.Coupon = "unknown"
@@ -242,6 +247,17 @@ func (d *dice) buy() move {
 // recentOrder favours the latest orders, which are still open.
 func (d *dice) recentOrder() *order {
 	return among(d, d.orders[max(0, len(d.orders)-among(d, 2, 4, 99)):]...)
+}
+
+// orderWith mostly returns a confirmed order that has such a line, if there is one.
+func (d *dice) orderWith(wanted func(line) bool) *order {
+	fitting := slices.DeleteFunc(slices.Clone(d.orders), func(o *order) bool {
+		return o.status != wire.Confirmed || !slices.ContainsFunc(o.lines, wanted)
+	})
+	if len(fitting) == 0 || d.oneIn(6) {
+		return d.recentOrder()
+	}
+	return among(d, fitting...)
 }
 
 func (d *dice) changeOrder() move {
@@ -260,6 +276,9 @@ func (d *dice) changeOrder() move {
 		seconds := d.upTo(1, 4)
 		return move{must(shop.NewExtendHold(id, wire.ExtendRequest{HoldSeconds: seconds})), func() faults { return d.extend(o, seconds) }}
 	case "refund":
+		if !d.oneIn(3) {
+			o = d.orderWith(func(l line) bool { return l.out() > 0 && l.left() > 0 || !d.reporting })
+		}
 		return d.refundOrder(o)
 	default:
 		return move{shop.EndOrder{ID: id, Cause: wire.Cause(kind)}, func() faults { return d.end(o, wire.Cause(kind)) }}
@@ -310,18 +329,16 @@ func (d *dice) trade() move {
 	switch roll := d.even(22); {
 	case roll >= 20:
 		return d.sagaStep()
-	case roll < 6 || roll < 14 && len(d.orders) == 0:
+	case roll < 8 || roll < 16 && len(d.orders) == 0:
 		return d.buy()
-	case roll < 14:
-		return d.changeOrder()
 	case roll < 16:
-		return d.claim()
+		return d.changeOrder()
 	case roll == 16:
-		return d.adjustStock(d.sku(), d.locationOrNone(2), among[int64](d, -9, -1, 5, 20, 20))
+		return d.claim()
 	case roll == 17:
 		return d.adjustPoints(d.member(), among[int64](d, -1, 1, 1)*(1+d.money()))
 	case roll == 18:
-		return d.editSKU(d.sku())
+		return d.editSKU(d.bundleOrSKU(3))
 	case d.oneIn(2):
 		return d.editProduct()
 	}

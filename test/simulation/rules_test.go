@@ -1,5 +1,6 @@
 // Package simulation plays seeded random commands, with a clock, against an independent model of the
-// contract, and then through the engine in random batches.
+// contract, and then through the engine in random batches. The model has real shelves apart from its
+// books, and nothing may be promised beyond what their counts allow.
 //
 // For a longer run on other seeds: go test ./test/simulation -run Model -rapid.seed=0 -rapid.checks=10000
 package simulation
@@ -115,7 +116,7 @@ func (s *simulation) play(draw func() move) {
 	s.tick()
 	move, at := draw(), shop.Env{Now: shop.Time(s.now), ID: s.id}
 	// A command must outlive any row being missing, as one is while somebody else keeps it locked.
-	_, _ = move.command.Decide(blinkered{s.rows, among(&s.dice, s.sku(), s.code(), s.member(), s.product())}, at)
+	_, _ = move.command.Decide(blinkered{s.rows, among(&s.dice, s.bundleOrSKU(3), s.code(), s.member(), s.product())}, at)
 	changes, refusal := move.command.Decide(s.rows, at)
 	s.played = append(s.played, played{move.command, at, changes, refusal})
 	s.Logf("at %d: %T %s: %v", s.now, move.command, asJSON{move.command}, refusal)
@@ -180,6 +181,7 @@ func (s *simulation) compare(complaint string) {
 		}
 	}
 	s.compareStock(same)
+	s.compareLimits(same)
 	for member := range s.credited {
 		row := s.rows.Wallet(member)
 		held := sum(s.orders, func(o *order) int64 { return only(o.member == member && !o.paid, o.pointsOut()) })

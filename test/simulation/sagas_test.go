@@ -38,7 +38,7 @@ func (d *dice) sagaStep() move {
 			return f
 		}}
 	}
-	id, units := d.sku(), among[int64](d, 1, 3, 9)
+	id, units := d.bundleOrSKU(10), among[int64](d, 1, 3, 9)
 	return move{shop.ReserveStock{Key: key, Taken: shop.Taken{SKU: id, Units: units}}, func() (f faults) {
 		if !d.counted(id) || d.isElsewhere(id) || d.sagas[key].units[id] > 0 {
 			return nil

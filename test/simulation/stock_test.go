@@ -26,11 +26,7 @@ func (s *simulation) compareStock(same comparison) {
 			same("the bundles that can be made", id, []int64{shop.CanMake(got.Components, s.rows.SKU)}, s.canMake(sku, b))
 		}
 		for _, at := range s.spots(id) {
-			var here wire.LocationStock
-			if i := slices.IndexFunc(got.Locations, func(l wire.LocationStock) bool { return l.Location == at.location }); i >= 0 {
-				here = got.Locations[i]
-			}
-			which, spare := id+" at "+at.location, s.shelf(at).known()-waiting[at]
+			which, here, spare := id+" at "+at.location, stockAt(got, at.location), s.shelf(at).known()-waiting[at]
 			same("available and short", which, []int64{here.Available, here.Short}, max(0, b[at].free()), max(0, -b[at].free()))
 			same("by the shelf, available and short", which, []int64{here.Available, here.Short}, max(0, spare), max(0, -spare))
 
@@ -40,6 +36,33 @@ func (s *simulation) compareStock(same comparison) {
 				s.Fatalf("%d units of %s are presumed to have left, and %d have", s.presumed[at], which, gone[at])
 			}
 		}
+	}
+}
+
+func stockAt(sku wire.SKU, location string) wire.LocationStock {
+	if i := slices.IndexFunc(sku.Locations, func(l wire.LocationStock) bool { return l.Location == location }); i >= 0 {
+		return sku.Locations[i]
+	}
+	return wire.LocationStock{}
+}
+
+// compareLimits looks at the counts of purchases themselves, as a wrong one shows only in an order that just fits.
+func (s *simulation) compareLimits(same comparison) {
+	check := func(kind shop.ItemKind, item string, edits shop.LimitEdits, counts func(part) bool) {
+		for member := range s.credited {
+			row := s.rows.PurchaseCount(shop.MemberItem{Member: member, Kind: kind, Item: item})
+			if row != nil && row.CountingFrom == edits.CountingFrom {
+				same("the units that "+member+" has", item, []int64{row.Units}, s.taken(func(o *order, p part) bool {
+					return o.member == member && shop.ID(o.id) >= row.FirstOrder && counts(p)
+				}, line.items))
+			}
+		}
+	}
+	for id := range s.skus {
+		check(shop.ItemSKU, id, s.rows.SKU(id).LimitEdits, func(p part) bool { return p.sku == id })
+	}
+	for id := range s.products {
+		check(shop.ItemProduct, id, s.rows.Product(id).LimitEdits, func(p part) bool { return p.product == id })
 	}
 }
 
@@ -81,6 +104,12 @@ func (s *simulation) checkCount(c count, changes *shop.Changes, found int64, sta
 	}
 	if status != want || delta != found || (len(changes.Events) > 0) != (want == wire.CountChanged) {
 		s.Fatalf("%+v is %s by %d with %d events, and in the model %s by %d", c, status, delta, len(changes.Events), want, found)
+	}
+	for row := range shop.RowsOf[*shop.SKU](changes) {
+		isFresh := shop.Time(c.asOf) >= s.played[len(s.played)-2].at.Now
+		if here := stockAt(row.Resource(), c.location); isFresh && here.OnHand != c.onHand {
+			s.Fatalf("nothing has moved since %+v, and the books have %+v", c, here)
+		}
 	}
 	s.countStatuses = append(s.countStatuses, status)
 }
