@@ -117,10 +117,14 @@ func (m *model) markShipped(o *order) (f faults) {
 // takeBack refunds so many of a line's shipped units, or of its others. The least preferred location goes first.
 func (m *model) takeBack(o *order, l *line, quantity int64, wasShipped, restock bool, location string) {
 	l.refunded, l.restocked, l.returned = l.refunded+quantity, l.restocked+only(restock, quantity), l.returned+only(wasShipped, quantity)
+	state := open
+	if wasShipped {
+		state = shipped
+	}
 	for _, p := range l.parts() {
 		todo := p.each * quantity
 		for i, u := range slices.Backward(l.units) {
-			if todo == 0 || u.sku != p.sku || !(u.state == open && !wasShipped || u.state == shipped && wasShipped) {
+			if todo == 0 || u.sku != p.sku || u.state != state {
 				continue
 			}
 			todo--
