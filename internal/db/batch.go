@@ -36,6 +36,8 @@ type Field struct {
 	IsText bool
 	// Adds makes an update add its value to the column.
 	Adds bool
+	// Checked marks a field of an update's By that is no part of the key, and is only compared.
+	Checked bool
 	// AtLeast makes a field of an update's By match every value from the given one up. Its Name may be an
 	// expression.
 	AtLeast bool

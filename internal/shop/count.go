@@ -36,8 +36,7 @@ func (s *SKU) lastCountAt(location string) LastCount {
 
 func (m *mover) setLastCount(id string, count LastCount) {
 	sku := edit(m.changes, id, m.view.SKU(id))
-	others := slices.DeleteFunc(slices.Clone(sku.Counts), func(c LastCount) bool { return c.Location == count.Location })
-	sku.Counts = append(others, count)
+	sku.Counts = append(slices.DeleteFunc(slices.Clone(sku.Counts), func(c LastCount) bool { return c.Location == count.Location }), count)
 	if _, listed := sku.Elsewhere.find(count.Location); !listed {
 		sku.Elsewhere = slices.Clone(sku.Elsewhere)
 		sku.Elsewhere.add(count.Location, Units{})

@@ -84,7 +84,10 @@ func newTable[K comparable, R any](name string, key keyOf[K, R], l layout[K, R],
 	t.checked, t.written, t.Columns = slices.Concat(key.columns, numbers), all.Writable(), all.Readable()
 	t.Select = "select " + t.Columns.Names() + " from " + name
 
-	by := key.columns.Fields()
+	by, byVersion := key.columns.Fields(), t.checked.Fields()
+	for i := len(by); i < len(byVersion); i++ {
+		byVersion[i].Checked = true
+	}
 	fields := func(columns db.Columns[R], withHistory bool) []db.Field {
 		if withHistory {
 			return append(columns.Fields(), historyHeadFields...)
@@ -99,7 +102,7 @@ func newTable[K comparable, R any](name string, key keyOf[K, R], l layout[K, R],
 		return update[R]{
 			columns: columns, withHistory: withHistory,
 			locked:      &db.Template{Verb: db.Update, Table: name, Fields: fields(columns, withHistory), By: by},
-			ifUnchanged: &db.Template{Verb: db.Update, Table: name, Fields: fields(columns, withHistory), By: t.checked.Fields(), MustMatch: true},
+			ifUnchanged: &db.Template{Verb: db.Update, Table: name, Fields: fields(columns, withHistory), By: byVersion, MustMatch: true},
 		}
 	}
 	whole, written := fields(t.Columns, l.hasHistory), fields(t.written, l.hasHistory)

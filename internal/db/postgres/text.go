@@ -25,8 +25,11 @@ func render(s *db.Template) string {
 	// each given row, in the given order.
 	matches := func(from int) string {
 		return db.Join(s.By, " and ", func(i int, f db.Field) string {
-			if f.AtLeast {
+			switch {
+			case f.AtLeast:
 				return fmt.Sprintf("%sgiven.c%d", f.Compare(), from+i)
+			case f.Checked: // nor can this be merged or hashed, and it builds no array
+				return fmt.Sprintf("%s is not distinct from given.c%d", f.Name, from+i)
 			}
 			return fmt.Sprintf("%s = any(array[given.c%d])", f.Name, from+i)
 		})
