@@ -79,7 +79,7 @@ type CountItem struct {
 	SKU       string `json:"sku"`
 	OnHand    *int64 `json:"on_hand" nullable:"false" doc:"The units on the shelf, those of open orders included."`
 	Location  string `json:"location,omitzero" doc:"Default: default."`
-	Unshipped *int64 `json:"unshipped,omitzero" doc:"For a shop that reports no shipments: how many sold units were still on the shelf."`
+	Unshipped *int64 `json:"unshipped,omitzero" doc:"For a shop that reports no shipments: how many sold units had not been sent yet, backorders included."`
 }
 
 // CountStatus says what a count did.

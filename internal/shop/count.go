@@ -144,7 +144,7 @@ func (c *CountStock) Decide(v View, env Env) (*Changes, *Refusal) {
 	}
 	if c.Item.Unshipped == nil && (sku.Sold > 0 || c.Then.at(location).Sold > 0) && !v.HasShipments() {
 		return nil, wire.Problemf(wire.UnshippedRequired, "%q has sold units, and this shop has reported no shipment. "+
-			"Say in unshipped how many sold units were still on the shelf.", sku.ID)
+			"Say in unshipped how many sold units had not been sent yet, backorders included.", sku.ID)
 	}
 	delta := c.correction(sku, last)
 	if sku.wouldOverflow(location, delta.Free) {
