@@ -53,10 +53,10 @@ func (s *shop) checkout(w http.ResponseWriter, r *http.Request) {
 		s.payments.charge(order.ID, order.AmountDue, card)
 	}
 	w.Header().Set("Content-Type", "application/json")
-	_ = json.NewEncoder(w).Encode(receipt{order.ID, order.Status, order.AmountDue}) // a buyer who has gone reloads
+	_ = json.NewEncoder(w).Encode(orderSummary{order.ID, order.Status, order.AmountDue}) // a buyer who has gone reloads
 }
 
-type receipt struct {
+type orderSummary struct {
 	Order     string           `json:"order"`
 	Status    wire.OrderStatus `json:"status"`
 	AmountDue int64            `json:"amount_due"`

@@ -73,7 +73,7 @@ func (f *fixture) buy(cart, card string, wantStatus int) string {
 	response, err := http.PostForm(f.url+"/checkout", url.Values{"cart": {cart}, "member": {"ann"}, "sku": {onlyOne}, "card": {card}})
 	f.check(err)
 	defer response.Body.Close()
-	var got receipt
+	var got orderSummary
 	if response.StatusCode != wantStatus {
 		f.Fatalf("checkout answered %s, want %d", response.Status, wantStatus)
 	} else if wantStatus == http.StatusOK {

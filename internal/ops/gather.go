@@ -9,7 +9,7 @@ import (
 
 const (
 	mostGathered = 500
-	// gatherWithin bounds the wait for a turn.
+	// gatherWithin bounds the wait for the groups ahead.
 	gatherWithin = 10 * time.Second
 )
 
@@ -17,8 +17,9 @@ const (
 // next. Nothing waits on a timer, so a lone call goes straight through.
 type gatherer[In, Out any] struct {
 	// run returns an answer for each input.
-	run  func([]In) ([]Out, error)
-	turn chan struct{}
+	run func([]In) ([]Out, error)
+	// running is full while a group runs.
+	running chan struct{}
 
 	mu   sync.Mutex
 	open *group[In, Out]
@@ -32,7 +33,7 @@ type group[In, Out any] struct {
 }
 
 func newGatherer[In, Out any](run func([]In) ([]Out, error)) *gatherer[In, Out] {
-	return &gatherer[In, Out]{run: run, turn: make(chan struct{}, 1)}
+	return &gatherer[In, Out]{run: run, running: make(chan struct{}, 1)}
 }
 
 // do has a group's first caller run it.
@@ -41,18 +42,18 @@ func (g *gatherer[In, Out]) do(input In) (answer Out, err error) {
 	if g.open == nil || len(g.open.inputs) == mostGathered {
 		g.open = &group[In, Out]{done: make(chan struct{}), err: errNotRun}
 	}
-	own, place := g.open, len(g.open.inputs)
+	own, position := g.open, len(g.open.inputs)
 	own.inputs = append(own.inputs, input)
 	g.mu.Unlock()
 
-	if place == 0 {
+	if position == 0 {
 		g.lead(own)
 	}
 	<-own.done
 	if own.err != nil {
 		return answer, own.err
 	}
-	return own.answers[place], nil
+	return own.answers[position], nil
 }
 
 var errNotRun = wire.Problemf(wire.Busy, "The request waited too long for its turn. Send it again.")
@@ -60,8 +61,8 @@ var errNotRun = wire.Problemf(wire.Busy, "The request waited too long for its tu
 func (g *gatherer[In, Out]) lead(own *group[In, Out]) {
 	defer close(own.done)
 	select {
-	case g.turn <- struct{}{}:
-		defer func() { <-g.turn }()
+	case g.running <- struct{}{}:
+		defer func() { <-g.running }()
 		g.seal(own)
 		own.answers, own.err = g.run(own.inputs)
 	case <-time.After(gatherWithin):

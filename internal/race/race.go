@@ -47,7 +47,7 @@ func (p *Plan) run(ctx context.Context) (*Report, error) {
 	if shown.heats == 0 {
 		return nil, nothingToRace(report.Skipped)
 	}
-	fmt.Fprintf(c.Progress, "Racing on scratch data in %s at %s: %s.\n", report.Database, p.place(), report.Load())
+	fmt.Fprintf(c.Progress, "Racing on scratch data in %s at %s: %s.\n", report.Database, p.servers(), report.Load())
 
 	for _, workload := range report.Workloads {
 		for _, strategy := range p.strategies {
@@ -70,13 +70,13 @@ func (p *Plan) run(ctx context.Context) (*Report, error) {
 	return report, nil
 }
 
-// place names the servers that get the load, as a variable may have chosen them unnoticed.
-func (p *Plan) place() string {
-	place := scratch.Where(p.config.DB)
+// servers names those that get the load, as a variable may have chosen them unnoticed.
+func (p *Plan) servers() string {
+	where := scratch.Where(p.config.DB)
 	if slices.ContainsFunc(p.strategies, needsRedis) {
-		place += ", with locks at " + scratch.Where(p.config.Redis)
+		where += ", with locks at " + scratch.Where(p.config.Redis)
 	}
-	return place
+	return where
 }
 
 func needsRedis(s engine.Strategy) bool { return s.NeedsRedis }

@@ -23,7 +23,7 @@ type recording struct {
 type event struct {
 	engine.Trace
 	at time.Time
-	// index is its place in the recording.
+	// index is its position in the recording.
 	index int
 }
 
@@ -37,13 +37,13 @@ func (r *recording) add(step engine.Trace) {
 
 // transactions returns each transaction's events, by when it began.
 func (r *recording) transactions() (all []transaction) {
-	places := map[int64]int{}
+	positions := map[int64]int{}
 	for _, e := range r.events {
-		place, seen := places[e.Transaction]
+		position, seen := positions[e.Transaction]
 		if !seen {
-			place, places[e.Transaction], all = len(all), len(all), append(all, nil)
+			position, positions[e.Transaction], all = len(all), len(all), append(all, nil)
 		}
-		all[place] = append(all[place], e)
+		all[position] = append(all[position], e)
 	}
 	return all
 }
@@ -81,7 +81,7 @@ func (r *recording) lostUpdate() (trace []Step, moral string) {
 	return nil, ""
 }
 
-// wait is a transaction that holds one row and has asked for another, between two places in a recording.
+// wait is a transaction that holds one row and has asked for another, between two positions in a recording.
 type wait struct {
 	transaction
 	holds, wants string

@@ -34,23 +34,23 @@ func (l *lines) join(key string, w *waiter) {
 	if l.byKey == nil {
 		l.byKey = map[string][]*waiter{}
 	}
-	place, _ := slices.BinarySearchFunc(l.byKey[key], w, func(a, b *waiter) int { return a.since.Compare(b.since) })
-	l.byKey[key] = slices.Insert(l.byKey[key], place, w)
-	if place == 0 {
+	position, _ := slices.BinarySearchFunc(l.byKey[key], w, func(a, b *waiter) int { return a.since.Compare(b.since) })
+	l.byKey[key] = slices.Insert(l.byKey[key], position, w)
+	if position == 0 {
 		w.signal(nil)
 	}
 }
 
-// leave takes a waiter out of line. Unless it leaves with the lock, the next one tries in its place.
+// leave takes a waiter out of line. Unless it leaves with the lock, the next one tries instead.
 func (l *lines) leave(key string, w *waiter, withLock bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	line := l.byKey[key]
-	switch place := slices.Index(line, w); {
+	switch position := slices.Index(line, w); {
 	case len(line) == 1:
 		delete(l.byKey, key)
-	case place > 0:
-		l.byKey[key] = slices.Delete(line, place, place+1)
+	case position > 0:
+		l.byKey[key] = slices.Delete(line, position, position+1)
 	default:
 		line[0], l.byKey[key] = nil, line[1:]
 		if !withLock {

@@ -16,7 +16,7 @@ import (
 var columnTypes = strings.NewReplacer(
 	"$ID", `text collate "C"`, "$WORD", `text collate "C"`, "$NAME", `text collate "C"`, "$TEXT", `text collate "C"`, "$INT", "bigint", "$FLAG", "smallint",
 	"$SERIAL", "bigint generated always as identity primary key",
-	// Room on each page keeps an update there, so that it writes no index entry.
+	// Room on each database page keeps an update there, so that it writes no index entry.
 	"$BY_ID", "", "$BY_KEY", "", "$HOT", "with (fillfactor = 60)",
 )
 

@@ -17,7 +17,7 @@ import (
 type server struct {
 	// noun is what it calls one, and drop ends the statement that removes it.
 	noun, drop string
-	// reach selects every place where a connection looks for a table.
+	// reach selects every schema in which a connection looks for a table.
 	reach string
 	// confine returns a URL whose connections look only in name.
 	confine func(from address, name string) address

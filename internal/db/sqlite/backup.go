@@ -18,7 +18,7 @@ import (
 	"github.com/stockade/stockade/internal/db"
 )
 
-// backupStep is how many pages are copied between looks at the context.
+// backupStep is how many database pages are copied between looks at the context.
 const backupStep = 1024
 
 // Backup copies a snapshot of a SQLite database to a new file, while others go on writing. The file

@@ -36,11 +36,11 @@ type connection struct {
 type storage struct {
 	// vfs names the files' VFS, and writerVFS the one that gathers writes on top of it.
 	vfs, writerVFS string
-	// checkpointFrom is the log's length, in pages, at which a checkpoint begins.
+	// checkpointFrom is the log's length, in database pages, at which a checkpoint begins.
 	checkpointFrom int
 }
 
-// systemStorage has a log of 64 MiB, which lets a checkpoint write a busy page once for many commits.
+// systemStorage has a log of 64 MiB, which lets a checkpoint write a busy database page once for many commits.
 var systemStorage = storage{vfs: "os", writerVFS: registerGathering("os"), checkpointFrom: 16_000}
 
 // Open opens the file, which it creates unless it must exist.

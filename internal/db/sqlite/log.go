@@ -10,7 +10,7 @@ import (
 const gatherBytes = 512 << 10
 
 // gathering is another VFS, but for the log, whose writes it gathers. SQLite makes two
-// system calls for each page of a commit, which cost more than the sync that follows.
+// system calls for each database page of a commit, which cost more than the sync that follows.
 //
 // It is right only for a connection that writes its log in a commit alone (cache_spill = off) and
 // syncs it before the commit becomes visible (synchronous = full). Nothing then stays gathered
