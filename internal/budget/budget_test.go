@@ -1,7 +1,11 @@
 package budget
 
 import (
+	"bytes"
 	"errors"
+	"net/http"
+	"net/http/httptest"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -98,4 +102,43 @@ func TestLeasesThatAllGrowAllFinishWithinTheBound(t *testing.T) {
 			t.Errorf("%d bytes and %d owners are left", p.Drawn(), len(p.owners))
 		}
 	})
+}
+
+func TestAStreamOfNewWorkKeepsNobodyWaitingForLong(t *testing.T) {
+	for _, size := range []int64{mib, 100 * mib} {
+		synctest.Test(t, func(t *testing.T) {
+			p, end := NewPool(8*mib), time.Now().Add(2*patience)
+			var clients sync.WaitGroup
+			for range 40 {
+				clients.Go(func() {
+					for time.Now().Before(end) {
+						l, start := p.Lease(t.Context(), "a"), time.Now()
+						if err := l.Take(size); err != nil || time.Since(start) > 2*time.Second {
+							t.Errorf("for %d MiB, got %v after %s", size/mib, err, time.Since(start))
+						}
+						time.Sleep(10 * time.Millisecond)
+						l.Release()
+						time.Sleep(time.Millisecond)
+					}
+				})
+			}
+			clients.Wait()
+			time.Sleep(lookEvery)
+		})
+	}
+}
+
+func TestABodyOfUnknownLengthTakesRoomForWhatItHas(t *testing.T) {
+	const limit = 4 * mib
+	for _, length := range []int64{0, Free, 12_000, 4 * Free, 2 * mib, limit, limit + 1, 2 * limit} {
+		p := NewPool(64 * mib)
+		l := p.Lease(t.Context(), "a")
+		r := httptest.NewRequestWithContext(t.Context(), http.MethodPost, "/", strings.NewReader(strings.Repeat("x", int(length))))
+		r.ContentLength = -1
+		var body bytes.Buffer
+		err := l.ReadBody(httptest.NewRecorder(), r, &body, limit)
+		if read := int64(body.Len()); err != nil || read != min(length, limit+1) || p.Drawn() > 4*length || p.Drawn() < read-Free {
+			t.Errorf("of %d bytes, %d were read and %d drawn: %v", length, read, p.Drawn(), err)
+		}
+	}
 }

@@ -14,23 +14,29 @@ func (l *Lease) ReadBody(w http.ResponseWriter, r *http.Request, into *bytes.Buf
 		_, err := into.ReadFrom(r.Body)
 		return err
 	}
-	size := r.ContentLength
-	if size < 0 {
-		// A client that does not give the length usually has little to send.
-		if n, err := into.ReadFrom(io.LimitReader(r.Body, Free)); err != nil || n < Free {
-			return err
-		}
-		size = limit
+	if r.ContentLength >= 0 {
+		return l.readUpTo(w, r, into, min(r.ContentLength, limit)+1)
 	}
-	if err := l.Take(min(size, limit)); err != nil {
+	// A client that does not give the length usually has little to send, so the room grows with the body.
+	_, err := into.ReadFrom(io.LimitReader(r.Body, Free))
+	for size := int64(Free); err == nil && int64(into.Len()) == size && size <= limit; {
+		size = min(4*size, limit+1)
+		err = l.readUpTo(w, r, into, size)
+	}
+	return err
+}
+
+// readUpTo makes room for that many bytes in all, and reads until it has them or the body ends.
+func (l *Lease) readUpTo(w http.ResponseWriter, r *http.Request, into *bytes.Buffer, size int64) error {
+	if err := l.Take(size - int64(into.Len())); err != nil {
 		return err
 	}
-	into.Grow(int(min(size, limit)) + 1 + bytes.MinRead - into.Len())
+	into.Grow(int(size) + bytes.MinRead - into.Len())
 	cut := func() { _ = http.NewResponseController(w).SetReadDeadline(time.Now()) }
 	defer l.Transfer(nil)
 	for {
 		l.Transfer(cut)
-		n, err := into.ReadFrom(io.LimitReader(r.Body, min(Chunk, limit+1-int64(into.Len()))))
+		n, err := into.ReadFrom(io.LimitReader(r.Body, min(Chunk, size-int64(into.Len()))))
 		if err != nil || n < Chunk {
 			return err
 		}

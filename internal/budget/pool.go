@@ -32,6 +32,8 @@ type Pool struct {
 	outside *Lease
 	// waiting has the newest last.
 	waiting []*waiter
+	// oldestFirst says from which end of waiting the next are let in.
+	oldestFirst bool
 	// transfers has the leases whose progress is up to a peer.
 	transfers map[*Lease]transfer
 	looking   bool
@@ -112,11 +114,16 @@ func (p *Pool) set(l *Lease, bytes int64) {
 	l.drawn = bytes
 }
 
-// grant lets in those that fit, and one more to run outside: of the owner that has least. The newest go
-// first, so that a pile of stalled requests does not keep a new one waiting until each has been cut off.
+// grant lets in those that fit, and one more to run outside: of the owner that has least. The newest and
+// the oldest go first by turns. So a pile of stalled requests does not keep a new one waiting until each
+// has been cut off, and a stream of new ones does not keep an old one waiting until it gives up.
 func (p *Pool) grant() {
 	var least *waiter
-	for _, w := range slices.Backward(p.waiting) {
+	inOrder, before := slices.Backward(p.waiting), len(p.waiting)
+	if p.oldestFirst {
+		inOrder = slices.All(p.waiting)
+	}
+	for _, w := range inOrder {
 		switch {
 		case p.fits(w.lease, w.bytes):
 			p.admit(w)
@@ -131,6 +138,9 @@ func (p *Pool) grant() {
 		defer p.grant() // what it had drawn is free now
 	}
 	p.waiting = slices.DeleteFunc(p.waiting, func(w *waiter) bool { return w.lease == nil })
+	if len(p.waiting) < before {
+		p.oldestFirst = !p.oldestFirst
+	}
 	if len(p.waiting) > 0 && !p.looking {
 		p.looking = true
 		time.AfterFunc(lookEvery, p.look)
