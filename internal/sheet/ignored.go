@@ -35,9 +35,12 @@ var (
 	onSaleHeader = regexp.MustCompile(`^(is|product|item|sales?|listing|post|catalog)?(status|active|enabled|published|visible|visibility|online|live|listed|forsale|sellable|availability|availableforsale|stockstatus)$` +
 		`|^(aktiv|actief|actif|activo|attivo|ativo|statut|estado|stato|veröffentlicht|sichtbar|publié|publicado|статус|상태|状态|狀態|ステータス)$` +
 		`|(판매|진열|전시|노출|상품)(상태|여부)|公開|販売状|上架`)
-	offSaleHeader = regexp.MustCompile(`^(is)?(hidden|draft|private|archived|disabled|inactive|discontinued|deleted|soldout|outofstock)$|품절|非公開`)
-	inStockHeader = regexp.MustCompile(`^instock$`)
-	countHeader   = regexp.MustCompile(`^(stock|inventory|available|qty|quantity|onhand)(qty|quantity|count|level|onhand)?$`)
+	offSaleHeader = regexp.MustCompile(`^(is)?(hidden|draft|private|archived|disabled|inactive|discontinued|deleted|soldout|outofstock|notforsale|unpublished)$|^hide(product|item|from.*)?$|품절|非公開`)
+	// onSaleFlagHeader is looser, for a column of only yes and no, such as "Active (0/1)" or "Enabled in main shop".
+	onSaleFlagHeader = regexp.MustCompile(`^(is|product|item)?(active|enabled|published|visible|online|instock|availablefor)` +
+		`|^(available|sell|sold|show|display)(on|in)?(online|site|web|store|shop|catalog)` +
+		`|^(is)?(canbesold|allowpurchases?|purchasable|orderable|sale?able)$`)
+	countHeader = regexp.MustCompile(`^(stock|inventory|available|qty|quantity|onhand)(qty|quantity|count|level|onhand)?$`)
 
 	isCount   = matching(`^-?\d+([.,]0+)?$|^parent$`)
 	isWooType = matching(`^(simple|variable|variation|grouped|external)(, ?(downloadable|virtual))*$`)
@@ -54,7 +57,7 @@ func statusClues(f field) []clue {
 	return []clue{
 		{f, nil, func(word string) bool { return statusOf(word) != "" || saysOnSale(word) }, isOffSale},
 		{f, onSaleHeader, anyCell, func(word string) bool { return !saysOnSale(word) }},
-		{f, inStockHeader, oneOf(slices.Concat(yeses, noes)...), oneOf(noes...)},
+		{f, onSaleFlagHeader, oneOf(slices.Concat(yeses, noes)...), oneOf(noes...)},
 		{f, offSaleHeader, anyCell, func(word string) bool { return !slices.Contains(noes, word) }},
 	}
 }

@@ -98,7 +98,11 @@ func TestYesAndNoAreStatuses(t *testing.T) {
 
 func TestAnIgnoredColumnThatMayBeAStatusStopsTheImport(t *testing.T) {
 	f := newShop(t, "EUR")
-	for header, cells := range map[string]string{"Stand": "draft", "Is active": "0", "In stock": "no", "Visibility": "nowhere", "Discontinued": "yes"} {
+	for header, cells := range map[string]string{
+		"Stand": "draft", "Is active": "0", "In stock": "no", "Visibility": "nowhere", "Discontinued": "yes",
+		"Active (0/1)": "0", "Available for order (0 = No)": "0", "is_in_stock": "0", "Enabled Main St": "N", "Can be Sold": "False",
+		"Allow Purchases?": "N", "Show on website": "no", "Not for sale": "1", "Hide from shop": "yes",
+	} {
 		f.refuses(fmt.Sprintf("sku,price,%s\nA,1,\nB,1,%s\n", header, cells), sheet.Options{}, header, "--column status=")
 	}
 	f.refuses("sku,price,status,Visible\nA,1,active,no\n", sheet.Options{}, "published: perhaps")
