@@ -24,7 +24,7 @@ type LastCount struct {
 	Presumed   int64 `json:"presumed,omitzero"`
 	Unshipped  int64 `json:"unshipped,omitzero"`
 	// Undone is a running total for Traffic. It is kept from the first count with unshipped on, so that other shops do not pay for it.
-	Undone int64 `json:"undone,omitzero"`
+	Undone
 }
 
 func (s *SKU) lastCountAt(location string) LastCount {
@@ -78,7 +78,7 @@ func (m *mover) takePresumed(order *Order, a Allocation, units int64, likely boo
 // countUndone notes that a refund or a cancellation has taken units which counted as still on the shelf.
 func (m *mover) countUndone(a Allocation, units int64) {
 	if count := m.sku(a.SKU).lastCountAt(a.Location); units > 0 && count.PresumedAt != 0 {
-		count.Undone += units
+		count.add(m.like.Cause, units)
 		m.setLastCount(a.SKU, count)
 	}
 }
@@ -172,8 +172,8 @@ func (c *CountStock) correction(sku *SKU, last LastCount) Units {
 	if c.Item.Unshipped != nil {
 		shippedThen = max(0, then.Sold-*c.Item.Unshipped)
 		// Units that were undone since may be among those that had left. To presume them shipped now would
-		// hide as many that other orders still wait for.
-		undone := now.Undone - then.Undone
+		// hide as many that other orders still wait for. As in takeBack, a cancellation takes the unshipped ones first.
+		undone := now.Refunded - then.Refunded + max(0, now.Cancelled-then.Cancelled-*c.Item.Unshipped)
 		shipped = min(here.Sold, max(here.Shipped-last.Presumed, shippedThen+left-undone)) // what was reported stays shipped
 	}
 	total := max(shipped, *c.Item.OnHand+shippedThen+arrived) // no shelf has fewer than none

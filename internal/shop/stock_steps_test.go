@@ -57,7 +57,7 @@ func countAgo(ago time.Duration, sku string, onHand int64, fields ...string) ste
 			command.Then = row.Traffic()
 			for _, m := range slices.Backward(w.movements) {
 				if m.SKU == sku && m.at > command.AsOf {
-					command.Then.Rewind(m.Movement)
+					command.Then.Rewind(m.Movement, command.AsOf)
 				}
 			}
 		}

@@ -16,8 +16,22 @@ type LocationTraffic struct {
 	Arrived  int64  `json:"arrived,omitzero"`
 	Left     int64  `json:"left,omitzero"`
 	Sold     int64  `json:"sold,omitzero"`
-	// Undone is the units that were refunded or cancelled while they counted as still on the shelf.
-	Undone int64 `json:"undone,omitzero"`
+	Undone
+}
+
+// Undone is the units that were refunded or cancelled while they counted as still on the shelf.
+type Undone struct {
+	Refunded  int64 `json:"refunded,omitzero"`
+	Cancelled int64 `json:"cancelled,omitzero"`
+}
+
+func (u *Undone) add(cause wire.Cause, units int64) {
+	switch cause {
+	case wire.ByRefund:
+		u.Refunded += units
+	case wire.ByCancel:
+		u.Cancelled += units
+	}
 }
 
 // Traffic returns the totals as they stand.
@@ -40,16 +54,16 @@ func (t Traffic) at(location string) LocationTraffic {
 	return LocationTraffic{}
 }
 
-// Rewind changes the totals in place, to what they were before a movement.
-func (t Traffic) Rewind(m *Movement) {
+// Rewind changes the totals in place, to what they were before a movement, on the way back to a time.
+func (t Traffic) Rewind(m *Movement, to Time) {
 	if m.Cause == wire.ByCount {
 		return
 	}
 	for at := range m.Elsewhere.all(m.units()) {
 		if i := t.index(at.Location); i >= 0 {
 			t[i].Arrived, t[i].Left, t[i].Sold = t[i].Arrived-at.total(), t[i].Left-at.Shipped, t[i].Sold-at.Sold
-			if m.Cause == wire.ByRefund || m.Cause == wire.ByCancel {
-				t[i].Undone -= at.Shipped - at.Sold
+			if m.Order.Time() <= to { // a later order had not left by then, so its undoing is no news to a count
+				t[i].add(m.Cause, at.Sold-at.Shipped)
 			}
 		}
 	}

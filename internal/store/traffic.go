@@ -76,7 +76,7 @@ func rewindOnce(batch db.Batch, traffic map[string]shop.Traffic, next map[string
 				continue
 			}
 			for _, m := range segment.Entries {
-				traffic[segment.Owner].Rewind(m)
+				traffic[segment.Owner].Rewind(m, at)
 			}
 			if segment.Previous.Time() > at {
 				before[segment.Owner] = segment.Previous

@@ -167,7 +167,7 @@ func (s *simulation) trafficAt(id string, asOf int64) shop.Traffic {
 		}
 		for movement := range shop.RowsOf[*shop.Movement](p.changes) {
 			if movement.SKU == id {
-				traffic.Rewind(movement)
+				traffic.Rewind(movement, shop.Time(asOf))
 			}
 		}
 	}

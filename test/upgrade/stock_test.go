@@ -24,17 +24,18 @@ func TestACountReachesBackIntoTheReleasedHistory(t *testing.T) {
 			slices.Reverse(movements)
 			asOf := movements[len(movements)/3].CreatedAt
 			var shelf, sold, undone int64
+			placed := map[string]bool{}
 			for _, m := range movements {
 				if !m.CreatedAt.After(asOf) {
-					shelf, sold = shelf+m.Delta+m.HeldDelta, sold+m.SoldDelta
-				} else {
+					shelf, sold, placed[m.Order] = shelf+m.Delta+m.HeldDelta, sold+m.SoldDelta, true
+				} else if placed[m.Order] {
 					undone += max(0, -m.SoldDelta)
 				}
 			}
 			c.Count(asOf, id, shelf).Has(`{"results": [{"problem": {"code": "unshipped_required"}}]}`)
 			c.Count(asOf, id, shelf+2, `"unshipped": 0`).Counted("changed", 2)
 			counted := apitest.Decode[wire.SKU](c.Get("/v1/skus/"+id).Has(`{"available": %d, "sold": %d}`, sku.Available+2, sku.Sold))
-			// The count cannot tell whether the units that were undone since are among those that had left.
+			// The count cannot tell whether earlier orders that were undone since are among those that had left.
 			if counted.Shipped < sold-undone || counted.Shipped > sold {
 				t.Errorf("%+v, after %d had left and %d were undone", counted, sold, undone)
 			}
