@@ -98,7 +98,7 @@ func (s *ShipOrder) Decide(v View, env Env) (*Changes, *Refusal) {
 	order, changes := changedWithLines(old), &Changes{Made: Ref{KindShipment, KindShipment.Format(env.ID)}}
 	shipment := &Shipment{ID: env.ID, Order: order.ID, Location: s.Request.Location, Reference: s.Request.Reference}
 	packing := shipper{mover: changes.mover(v, Movement{Cause: wire.ByShipment, Order: order.ID, Actor: env.Actor}), order: order}
-	if refusal := packing.shipLines(shipment, lines); refusal != nil {
+	if refusal := packing.shipLines(shipment, eachLineOnce(lines)); refusal != nil {
 		return nil, refusal
 	}
 	packing.finish()
@@ -141,6 +141,19 @@ func (o *Order) checkShippable(lines []wire.ShipmentLineRequest) *Refusal {
 	return nil
 }
 
+// eachLineOnce adds up the entries that name the same line, because each goes through all of that line's allocations.
+func eachLineOnce(lines []wire.ShipmentLineRequest) (once []wire.ShipmentLineRequest) {
+	index := make(map[int64]int, len(lines))
+	for _, sent := range lines {
+		if i, found := index[sent.Line]; found {
+			once[i].Quantity += sent.Quantity
+		} else {
+			index[sent.Line], once = len(once), append(once, sent)
+		}
+	}
+	return once
+}
+
 func exceedsLine(code wire.Code, index int, number int64, what string, has, wanted int64) *Refusal {
 	refusal := wire.Problemf(code, "Line %d has %d units %s, and %d are wanted.", number, has, what, wanted)
 	refusal.Field, refusal.Wanted, refusal.Available = fmt.Sprintf("lines[%d].quantity", index), &wanted, &has
@@ -180,6 +193,7 @@ func (s *shipper) shipPart(all *[]Allocation, shipped *ShipmentLine, sku string,
 	if named != "" {
 		*all = addAllocation(*all, Allocation{SKU: sku, Location: named})
 	}
+	var gone int64 // from the named location, which a refusal must not count as missing
 	// First come the units that are where they are needed. Only the rest can move, or be refused.
 	for _, easy := range [...]bool{true, false} {
 		for i := range *all {
@@ -197,7 +211,10 @@ func (s *shipper) shipPart(all *[]Allocation, shipped *ShipmentLine, sku string,
 			presumed := s.takePresumed(s.order, *a, n, s.longAgo)
 			leaving := n - presumed
 			if onHand := s.sku(sku).unitsAt(from).onHand(); leaving > max(0, onHand) {
-				return outOfStockAt(s.sku(sku), from, "on hand", max(0, onHand), units-presumed)
+				return outOfStockAt(s.sku(sku), from, "on hand", max(0, onHand)+gone, units-presumed+gone)
+			}
+			if named != "" {
+				gone += leaving
 			}
 			a.Quantity, a.Open, a.Out, units = a.Quantity-leaving, a.Open-n, a.Out+presumed, units-n
 			addAllocation(*all, Allocation{SKU: sku, Location: from, Quantity: leaving, Out: leaving}) // it is in the list
