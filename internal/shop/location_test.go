@@ -54,6 +54,17 @@ func TestLocations(t *testing.T) {
 		"a return may go elsewhere": {
 			twoWarehouses, buy("ann", "tee*2"), ship(1), refund(1, returned(1, 1, true, "b")), refund(1, restock(1, 1)), teesAre(1, 4), shelfIs("tee", 5, 0, 5),
 		},
+		"a refunded backorder puts no unit at another location": {
+			twoWarehouses, editSKU(patch, "tee", `"backorder_limit":2`), buy("ann", "tee*4", `"locations":["a"]`),
+			refund(1, returned(1, 4, false, "b")), teesAre(0, 5), skuIs("tee", `"locations":[{"on_hand":0,"short":0},{"on_hand":5}]`),
+		},
+		"a refused shipment names all that is on hand and wanted": {
+			twoWarehouses, buy("ann", "tee*4"), refused(wire.OutOfStock, ship(1, `"location":"b"`)), answered(`"available":3,"wanted":4`),
+		},
+		"a line that is named twice is shipped as one": {
+			twoWarehouses, buy("ann", "tee*4"), ship(1, `"lines":[{"line":1,"quantity":1},{"line":1,"quantity":2}]`),
+			answered(`"lines":[{"line":1,"quantity":3}]`), shelfIs("tee", 1, 0, 2),
+		},
 		"a backorder waits where the SKU is kept": {
 			twoWarehouses, editSKU(patch, "tee", `"backorder_limit":1`), buy("ann", "tee*6"),
 			takenFrom(`{"location":"a","quantity":3},{"location":"b","quantity":3}`),

@@ -148,15 +148,18 @@ func (m *mover) takeBack(order *Order, r RefundLine) {
 				continue
 			}
 			*from, units = *from-n, units-n
-			gone := n
+			gone, missing := n, int64(0)
 			if !r.Shipped {
+				// A unit that was never there, such as a backorder's, cannot turn up at another location.
+				sku := m.sku(a.SKU)
+				missing = min(n, max(0, n-sku.unitsAt(a.Location).onHand()-sku.lastCountAt(a.Location).Presumed))
 				// In a shop that reports no shipments, a refund is usually for goods that had left, and a cancellation not.
 				gone = m.takePresumed(order, *a, n, m.like.Cause == wire.ByRefund)
 				m.countUndone(*a, n-gone)
 			}
 			if r.Restock {
-				m.shift(a.SKU, a.Location, Units{Sold: -n, Shipped: -gone})
-				m.shift(a.SKU, cmp.Or(r.Location, a.Location), Units{Free: n})
+				m.shift(a.SKU, a.Location, Units{Free: missing, Sold: -n, Shipped: -gone})
+				m.shift(a.SKU, cmp.Or(r.Location, a.Location), Units{Free: n - missing})
 			} else {
 				a.Lost += n
 				m.lose(*a, n-gone)

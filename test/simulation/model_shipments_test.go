@@ -128,13 +128,20 @@ func (m *model) takeBack(o *order, l *line, quantity int64, wasShipped, restock 
 				continue
 			}
 			todo--
+			to := spot{u.sku, cmp.Or(location, u.location)}
+			if !wasShipped && to != u.spot {
+				if f := m.books()[u.spot]; f.received <= f.reported {
+					to = u.spot // it was never there
+				}
+			}
 			if !wasShipped && !o.sentSilently {
 				m.shelf(u.spot).move(-1)
 			}
 			if l.units[i].state = lost; restock {
 				l.units[i].state = restocked
 				m.received[u.spot]--
-				m.receive(spot{u.sku, cmp.Or(location, u.location)}, 1)
+				m.receive(spot{u.sku, cmp.Or(location, u.location)}, 0)
+				m.receive(to, 1)
 			}
 		}
 	}
