@@ -23,7 +23,7 @@ type Schema struct {
 	// others before anything changes.
 	OldestWriter int64
 	// LockOrder is the order in which the fence locks tables. The default is the table stockade alone,
-	// which every transaction reads first from schema 2 on.
+	// which every transaction reads first from schema 2 on. A list must have every table that the SQL changes.
 	LockOrder []string
 	Steps     []Step
 }
@@ -99,6 +99,9 @@ func (p *Plan) add(files fs.FS, schema Schema) error {
 	if err != nil {
 		return err
 	}
+	if err := checkLockOrder(schema.LockOrder, statements); err != nil {
+		return err
+	}
 	steps, indexes := []step{{name: "change the tables", opens: &schema}}, []step{}
 	created, fences := map[string]bool{}, schema.OldestWriter > p.oldestWriter
 	for _, s := range statements {
@@ -123,6 +126,20 @@ func (p *Plan) add(files fs.FS, schema Schema) error {
 		p.steps = append(p.steps, s)
 	}
 	p.oldestWriter = schema.OldestWriter
+	return nil
+}
+
+// checkLockOrder finds a table of an earlier schema that a statement would lock outside the stated order.
+func checkLockOrder(order []string, statements []statement) error {
+	locked := slices.Clone(order)
+	for _, s := range statements {
+		if s.creates != "" {
+			locked = append(locked, s.creates)
+		}
+		if order != nil && s.table != "" && !slices.Contains(locked, s.table) {
+			return fmt.Errorf("LockOrder lacks the table %s", s.table)
+		}
+	}
 	return nil
 }
 

@@ -24,6 +24,7 @@ func TestAFaultyMigrationIsRefusedBeforeItRuns(t *testing.T) {
 		"an unknown form":     {"0002/a.sql", "drop index i;", second, "drop index NAME on TABLE"},
 		"no oldest writer":    {"0002/a.sql", fine, migrate.Schema{}, "from 1 to 2"},
 		"a writer to come":    {"0002/a.sql", fine, migrate.Schema{OldestWriter: 3}, "from 1 to 2"},
+		"a table not locked":  {"0002/a.sql", "alter table t rename to u;", migrate.Schema{OldestWriter: 2, LockOrder: []string{"u"}}, "LockOrder lacks the table t"},
 		"half a backfill":     {"0002/a.sql", fine, migrate.Schema{OldestWriter: 1, Steps: []migrate.Step{migrate.Backfill{Name: "n"}}}, "needs Name, Table"},
 		"a func without code": {"0002/a.sql", fine, migrate.Schema{OldestWriter: 1, Steps: []migrate.Step{migrate.Func{Name: "n"}}}, "needs Name and Run"},
 	} {

@@ -10,8 +10,12 @@ import (
 
 var schema2 = migrate.Schema{
 	OldestWriter: 2,
-	// This is the order in which schema 1's release reads them.
-	LockOrder: []string{"coupons", "skus", "claims", "tallies", "receipts", "stockade", "products"},
+	// This is the order in which schema 1's release reads and then writes them to place an order. No list
+	// suits every transaction: one that confirms a hold takes orders first, and gives way when it waits for skus.
+	LockOrder: []string{
+		"coupons", "skus", "claims", "tallies", "receipts", "stockade", "products",
+		"orders", "stock_pages", "point_pages", "unnumbered", "feed", "deliveries", "nats_relay", "passes",
+	},
 	Steps: []migrate.Step{
 		migrate.Backfill{Name: "date the limits of SKUs", Table: "skus", Key: textKey("sku"), Fill: datePurchaseLimits},
 		migrate.Backfill{Name: "date the limits of products", Table: "products", Key: textKey("id"), Fill: datePurchaseLimits},
