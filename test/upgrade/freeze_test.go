@@ -24,10 +24,7 @@ import (
 	"github.com/stockade/stockade/internal/redislock/redistest"
 )
 
-var (
-	release = flag.String("release", "", "the binary of the release to freeze")
-	into    = flag.String("into", "", "the new folder")
-)
+var into = flag.String("into", "", "the new folder")
 
 // freezer drives a released binary.
 type freezer struct {
