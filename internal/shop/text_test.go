@@ -51,7 +51,7 @@ func TestCouponCodesIgnoreCase(t *testing.T) {
 	}
 }
 
-func TestReceiptsAdmitOnlyRepeats(t *testing.T) {
+func TestUsedKeysAdmitOnlyRepeats(t *testing.T) {
 	made, voided := shop.UsedKey{Fingerprint: 7, Made: shop.Ref{Kind: shop.KindOrder}}, shop.UsedKey{Made: shop.Ref{Kind: shop.KindVoid}}
 	if made.Admit(7) != nil || made.Admit(8).Code != wire.IdempotencyKeyReused || voided.Admit(0).Code != wire.IdempotencyKeyVoided {
 		t.Error(made.Admit(7), made.Admit(8), voided.Admit(0))

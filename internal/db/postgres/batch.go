@@ -3,6 +3,7 @@ package postgres
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/jackc/pgx/v5"
@@ -69,29 +70,42 @@ type step struct {
 	db.Statement
 }
 
+// flushFrom is the size of a statement that is sent at once. The server then works on it while the next is encoded.
+const flushFrom = 8 << 10
+
 var allBinary = []int16{pgx.BinaryFormatCode}
 
 // run takes one round trip. The server stops at the first step that fails.
 func (b *batch) run(steps []step) (err error) {
-	var queued pgconn.Batch
-	p := parameterPool.Get().(*parameters)
-	defer parameterPool.Put(p)
-	for _, s := range steps {
-		if p.encode(&s.Statement); !b.dialect.prepares {
-			queued.ExecParams(s.sql, p.values, p.types, allBinary, allBinary)
-			continue
-		}
-		prepared, err := b.conn.Prepare(b.ctx, s.sql, s.sql)
-		if err != nil {
+	prepared := make([]*pgconn.StatementDescription, len(steps))
+	for i := 0; b.dialect.prepares && i < len(steps); i++ {
+		if prepared[i], err = b.conn.Prepare(b.ctx, steps[i].sql, steps[i].sql); err != nil {
 			return err
 		}
-		queued.ExecStatement(prepared, p.values, allBinary, allBinary)
 	}
-	results := b.conn.PgConn().ExecBatch(b.ctx, &queued)
-	for i := 0; i < len(steps) && err == nil && results.NextResult(); i++ {
-		err = steps[i].read(results.ResultReader())
+	p := parameterPool.Get().(*parameters)
+	defer parameterPool.Put(p)
+	pipeline := b.conn.PgConn().StartPipeline(b.ctx)
+	for i := 0; i < len(steps) && err == nil; i++ {
+		if p.encode(&steps[i].Statement); prepared[i] != nil {
+			pipeline.SendQueryStatement(prepared[i], p.values, allBinary, allBinary)
+		} else {
+			pipeline.SendQueryParams(steps[i].sql, p.values, p.types, allBinary, allBinary)
+		}
+		if len(p.bytes) >= flushFrom {
+			err = pipeline.Flush()
+		}
 	}
-	return cmp.Or(err, results.Close()) // what follows a missed guard may fail for that reason
+	err = cmp.Or(err, pipeline.Sync())
+	for i := 0; i < len(steps) && err == nil; i++ {
+		results, failed := pipeline.GetResults()
+		if result, ok := results.(*pgconn.ResultReader); ok {
+			err = steps[i].read(result)
+		} else {
+			err = cmp.Or(failed, fmt.Errorf("unexpected PostgreSQL result %T", results))
+		}
+	}
+	return cmp.Or(err, pipeline.Close()) // what follows a missed guard may fail for that reason
 }
 
 func (s *step) read(result *pgconn.ResultReader) (err error) {
