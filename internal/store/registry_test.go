@@ -10,6 +10,7 @@ import (
 	"github.com/stockade/stockade/internal/daemon"
 	"github.com/stockade/stockade/internal/db"
 	"github.com/stockade/stockade/internal/db/dbtest"
+	"github.com/stockade/stockade/internal/shop"
 )
 
 func TestMain(m *testing.M) { daemon.Main(m) }
@@ -131,7 +132,7 @@ func roundTrip[K comparable, R any](t *testing.T, database *db.DB, table *Table[
 		return
 	}
 	updated.add(slot[R]{stored: made, row: changed, history: head})
-	if got := store(func(w *writes) { table.update(w, table.updateAll, updated, true) }); !reflect.DeepEqual(got, changed) {
+	if got := store(func(w *writes) { table.update(w, table.updateOf(extent{terms: true, rare: true, counters: 1<<len(table.counters) - 1}), updated, true) }); !reflect.DeepEqual(got, changed) {
 		t.Errorf("updated to %+v\nand read %+v", changed, got)
 	}
 }
@@ -191,5 +192,22 @@ func must(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
+	}
+}
+
+// A rare column that rareChanged overlooked would silently keep its old value.
+func TestEveryRareColumnOfASKUIsNoticed(t *testing.T) {
+	old := &shop.SKU{}
+	changes := []shop.SKU{
+		{InBundles: 1}, {Reserved: 1}, {Stock: shop.Stock{Shipped: 1}}, {Stock: shop.Stock{Short: 1}},
+		{Elsewhere: shop.Elsewhere{{}}}, {Counts: []shop.LastCount{{}}},
+	}
+	if len(changes) != len(SKUs.rare) {
+		t.Fatalf("%d changes are tried, and there are %d rare columns", len(changes), len(SKUs.rare))
+	}
+	for i := range changes {
+		if !SKUs.rareChanged(old, &changes[i]) {
+			t.Errorf("a change of %s is not written", SKUs.rare[i].Name)
+		}
 	}
 }

@@ -11,7 +11,10 @@ type layout[K comparable, R any] struct {
 	// terms are written by an insert, and again only when edited says so. state is written by every update.
 	terms, state db.Columns[R]
 	edited       func(old, row *R) bool
-	// counters are more state. They are checked with the version, which a repair by hand does not raise.
+	// rare is state that a plain order never changes. It is written again only when rareChanged says so.
+	rare        db.Columns[R]
+	rareChanged func(old, row *R) bool
+	// counters are written when they move. They are checked with the version, which a repair by hand does not raise.
 	counters []counter[R]
 	// hasHistory gives the table the columns of a historyHead.
 	hasHistory bool
@@ -57,18 +60,12 @@ type Table[K comparable, R any] struct {
 	version func(*R) *int64
 
 	// checked is a row's key, counters and version, and written is all that an insert gives.
-	checked, written                     db.Columns[R]
-	read, lock, lockIfFree               *db.Template
-	readVersions, lockVersionsIfFree     *db.Template
-	insert, insertContested, remove      *db.Template
-	updateState, updateAll, checkVersion update[R]
-}
-
-// update sets some columns of rows that are locked, or of rows whose version is as it was read.
-type update[R any] struct {
-	columns             db.Columns[R]
-	withHistory         bool
-	locked, ifUnchanged *db.Template
+	checked, written                 db.Columns[R]
+	read, lock, lockIfFree           *db.Template
+	readVersions, lockVersionsIfFree *db.Template
+	insert, insertContested, remove  *db.Template
+	checkVersion                     update[R]
+	updates                          updates[R]
 }
 
 func newTable[K comparable, R any](name string, key keyOf[K, R], l layout[K, R], version func(*R) *int64) *Table[K, R] {
@@ -80,47 +77,26 @@ func newTable[K comparable, R any](name string, key keyOf[K, R], l layout[K, R],
 	if version != nil {
 		numbers = append(numbers, db.Int("version", version))
 	}
-	all := slices.Concat(key.columns, l.terms, l.state, numbers)
+	all := slices.Concat(key.columns, l.terms, l.rare, l.state, numbers)
 	t.checked, t.written, t.Columns = slices.Concat(key.columns, numbers), all.Writable(), all.Readable()
 	t.Select = "select " + t.Columns.Names() + " from " + name
 
-	by, byVersion := key.columns.Fields(), t.checked.Fields()
-	for i := len(by); i < len(byVersion); i++ {
-		byVersion[i].Checked = true
-	}
-	fields := func(columns db.Columns[R], withHistory bool) []db.Field {
-		if withHistory {
-			return append(columns.Fields(), historyHeadFields...)
-		}
-		return columns.Fields()
-	}
+	by := key.columns.Fields()
 	selecting := func(fields []db.Field, lock db.Lock) *db.Template {
 		return &db.Template{Verb: db.Select, Table: name, Fields: fields, By: by, Lock: lock}
 	}
-	updating := func(columns db.Columns[R], withHistory bool) update[R] {
-		columns = columns.Writable()
-		return update[R]{
-			columns: columns, withHistory: withHistory,
-			locked:      &db.Template{Verb: db.Update, Table: name, Fields: fields(columns, withHistory), By: by},
-			ifUnchanged: &db.Template{Verb: db.Update, Table: name, Fields: fields(columns, withHistory), By: byVersion, MustMatch: true},
-		}
-	}
-	whole, written := fields(t.Columns, l.hasHistory), fields(t.written, l.hasHistory)
+	whole, written := fieldsOf(t.Columns, l.hasHistory), fieldsOf(t.written, l.hasHistory)
 	t.read, t.lock, t.lockIfFree = selecting(whole, db.NoLock), selecting(whole, db.WaitLock), selecting(whole, db.SkipLocked)
 	t.readVersions, t.lockVersionsIfFree = selecting(t.checked.Fields(), db.NoLock), selecting(t.checked.Fields(), db.SkipLocked)
 	t.insert = &db.Template{Verb: db.Insert, Table: name, Fields: written}
 	t.insertContested = &db.Template{Verb: db.Insert, Table: name, Fields: written, Contested: by}
 	t.remove = &db.Template{Verb: db.Delete, Table: name, By: by}
-	t.updateState = updating(slices.Concat(l.state, numbers), l.hasHistory)
-	t.updateAll = updating(slices.Concat(l.terms, l.state, numbers), l.hasHistory)
-	t.checkVersion = updating(numbers, false)
+	t.checkVersion, t.updates.byExtent = t.newUpdate(nil, false), map[extent]update[R]{}
 	return t
 }
 
 // Name returns the table's name.
 func (t *Table[K, R]) Name() string { return t.name }
-
-func (t *Table[K, R]) isEdited(old, row *R) bool { return t.edited != nil && t.edited(old, row) }
 
 // decode reads a row of read, lock or lockIfFree.
 func (t *Table[K, R]) decode(from db.Row) (row *R, history historyHead, err error) {

@@ -43,21 +43,23 @@ var SKUs = lockable(50, "skus", textKey("sku", func(s *shop.SKU) *string { retur
 			db.Int("revision", func(s *shop.SKU) *int64 { return &s.Revision }),
 			db.Int("backorder_limit", func(s *shop.SKU) *int64 { return &s.BackorderLimit }),
 			db.List("components", func(s *shop.SKU) *[]shop.Component { return &s.Components }),
-			// These are no terms, but a plain order never changes them, and so need not write them.
-			db.Int("in_bundles", func(s *shop.SKU) *int64 { return &s.InBundles }),
-			db.Int("reserved", func(s *shop.SKU) *int64 { return &s.Reserved }),
-			db.Int("shipped", func(s *shop.SKU) *int64 { return &s.Shipped }),
-			db.Int("short", func(s *shop.SKU) *int64 { return &s.Short }),
-			db.List("locations", func(s *shop.SKU) *shop.Elsewhere { return &s.Elsewhere }),
-			db.List("counts", func(s *shop.SKU) *[]shop.LastCount { return &s.Counts }),
 		},
 		db.Within("", func(s *shop.SKU) *shop.Limit { return &s.Limit }, limitColumns),
 		db.Within("", func(s *shop.SKU) *shop.LimitEdits { return &s.LimitEdits }, limitEditColumns),
 		db.Within("product_", func(s *shop.SKU) *shop.ProductRules { return &s.Inherited }, productRuleColumns),
 	),
-	edited: func(old, s *shop.SKU) bool {
-		return old.Revision != s.Revision || old.Inherited != s.Inherited || old.InBundles != s.InBundles || old.Reserved != s.Reserved ||
-			old.Shipped != s.Shipped || old.Short != s.Short || !slices.Equal(old.Elsewhere, s.Elsewhere) || !slices.Equal(old.Counts, s.Counts)
+	edited: func(old, s *shop.SKU) bool { return old.Revision != s.Revision || old.Inherited != s.Inherited },
+	rare: db.Columns[shop.SKU]{
+		db.Int("in_bundles", func(s *shop.SKU) *int64 { return &s.InBundles }),
+		db.Int("reserved", func(s *shop.SKU) *int64 { return &s.Reserved }),
+		db.Int("shipped", func(s *shop.SKU) *int64 { return &s.Shipped }),
+		db.Int("short", func(s *shop.SKU) *int64 { return &s.Short }),
+		db.List("locations", func(s *shop.SKU) *shop.Elsewhere { return &s.Elsewhere }),
+		db.List("counts", func(s *shop.SKU) *[]shop.LastCount { return &s.Counts }),
+	},
+	rareChanged: func(old, s *shop.SKU) bool {
+		return old.InBundles != s.InBundles || old.Reserved != s.Reserved || old.Shipped != s.Shipped || old.Short != s.Short ||
+			!slices.Equal(old.Elsewhere, s.Elsewhere) || !slices.Equal(old.Counts, s.Counts)
 	},
 	state: db.Columns[shop.SKU]{
 		db.ReadOnly(db.Flag("pages", func(s *shop.SKU) *bool { return &s.HasMoved })),

@@ -81,7 +81,7 @@ func (l *rows[K, R]) write(w *writes) {
 	keys = slices.Compact(keys)
 	updated, added := newRowsToWrite[R](len(keys)), newRowsToWrite[R](len(keys))
 	var removed []*R
-	how := t.updateState
+	var written extent
 	for _, key := range keys {
 		s := l.slots[key]
 		isOver := t.over != nil && t.over(s.row)
@@ -92,12 +92,13 @@ func (l *rows[K, R]) write(w *writes) {
 		case !s.wasFound() && !isOver:
 			added.add(s)
 		case s.wasFound() && (!isOver || check): // a delete checks no version
-			if updated.add(s); t.isEdited(s.stored, s.row) {
-				how = t.updateAll
-			}
+			updated.add(s)
+			t.widen(&written, s.stored, s.row)
 		}
 	}
-	t.update(w, how, updated, check)
+	if len(updated.after) > 0 {
+		t.update(w, t.updateOf(written), updated, check)
+	}
 	t.drop(w, removed)
 	t.add(w, added)
 }

@@ -180,7 +180,7 @@ func allSame[T comparable](values []T) bool {
 // tell its rows apart, because each assignment sees the ones before it.
 func updateKey(s *db.Statement) (key []db.Field, values []db.Vector) {
 	for i, f := range s.By {
-		if !f.AtLeast && !slices.ContainsFunc(s.Fields, func(set db.Field) bool { return set.Name == f.Name }) {
+		if !f.AtLeast && !f.Checked && !slices.ContainsFunc(s.Fields, func(set db.Field) bool { return set.Name == f.Name }) {
 			key, values = append(key, f), append(values, s.Values[len(s.Fields)+i])
 		}
 	}
