@@ -50,7 +50,11 @@ func TestCounts(t *testing.T) {
 			ship(2), shelfIs("tee", 4, 0, 5), ship(1), shelfIs("tee", 4, 0, 5), ship(3), shelfIs("tee", 4, 0, 4),
 		},
 		"a return of a presumed unit comes back to the shelf": {
-			tenTees, buy("ann", "tee*3"), count("tee", 7, `"unshipped":0`), cancel(1), shelfIs("tee", 10, 0, 10), skuIs("tee", `"shipped":0`),
+			tenTees, buy("ann", "tee*3"), count("tee", 7, `"unshipped":0`), refund(1, restock(1, 3)), shelfIs("tee", 10, 0, 10), skuIs("tee", `"shipped":0`),
+		},
+		"an order that a count says has left cannot be cancelled": {
+			tenTees, buy("ann", "tee tee*2"), buy("bob", "tee*2"), count("tee", 7, `"unshipped":2`), minute, buy("cy", "tee"),
+			refused(wire.OrderShipped, cancel(1)), cancel(2), cancel(3), shelfIs("tee", 7, 0, 7),
 		},
 		"a shop starts to report": {
 			tenTees, buy("ann", "tee*3"), count("tee", 7, `"unshipped":0`), minute, buy("bob", "tee*2"), minute,

@@ -57,7 +57,7 @@ type Repair struct {
 	Excess int64
 	Reason string
 	// NeedsCount says that what a SKU has on hand changed where a count may have made up for the damage. It is not stored.
-	NeedsCount bool
+	NeedsCount bool `json:"-"`
 }
 
 // SaveTo implements Row.

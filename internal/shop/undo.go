@@ -42,14 +42,37 @@ func (e EndOrder) Decide(v View, env Env) (*Changes, *Refusal) {
 		changes.record(cancelled, wire.EventOrderCancelled)
 		return changes, nil
 	case order.Status == wire.Confirmed && cancels:
-		if slices.ContainsFunc(order.Lines, func(l Line) bool { return l.Shipped > 0 }) {
-			return nil, wire.Problemf(wire.OrderShipped, "Units of %s have been shipped. Refund it instead, and say which come back.", KindOrder.Format(e.ID))
+		if order.hasLeft(v) {
+			return nil, wire.Problemf(wire.OrderShipped, "Units of %s have left. Refund it instead, and say which come back.", KindOrder.Format(e.ID))
 		}
 		return giveBack(v, order, order.remaining(), e.Cause, "", env)
 	case e.Cause == wire.ByRelease && (order.Status == wire.Confirmed || order.Status == wire.Refunded):
 		return nil, order.refuseStatus(env.Now)
 	}
 	return &Changes{Result: order}, nil
+}
+
+// hasLeft reports whether a shipment took any of the order's units, or a count has said that some must have gone:
+// it has more of them than were unshipped.
+func (o *Order) hasLeft(v View) bool {
+	type spot struct{ sku, location string }
+	open := map[spot]int64{}
+	for i := range o.Lines {
+		if o.Lines[i].Shipped > 0 {
+			return true
+		}
+		for a := range o.Lines[i].allocated() {
+			sku, at := v.SKU(a.SKU), spot{a.SKU, a.Location}
+			if sku == nil || len(sku.Counts) == 0 {
+				continue
+			}
+			open[at] += a.Open
+			if count := sku.lastCountAt(a.Location); o.ConfirmedAt <= count.PresumedAt && count.Presumed > 0 && open[at] > count.Unshipped {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // remaining returns every unit that the order still has, to be restocked.

@@ -126,6 +126,9 @@ func (s *simulation) play(draw func() move) {
 	}
 	s.compare("deciding alone changed something")
 
+	if s.mayHaveLeft(move.command, refusal) {
+		return
+	}
 	before := s.promises()
 	switch faults := move.onModel(); {
 	case refusal == nil && faults != nil:
@@ -137,6 +140,21 @@ func (s *simulation) play(draw func() move) {
 		s.Fatalf("refused with %v, and the model has %v", refusal, faults)
 	}
 	s.compare("the rules and the model differ")
+}
+
+// mayHaveLeft accepts a refusal to cancel an order whose units a count may have presumed shipped.
+func (s *simulation) mayHaveLeft(command shop.Command, refusal *shop.Refusal) bool {
+	end, ends := command.(shop.EndOrder)
+	if !ends || refusal == nil || refusal.Code != wire.OrderShipped {
+		return false
+	}
+	o := s.orders[slices.IndexFunc(s.orders, func(o *order) bool { return o.id == int64(end.ID) })]
+	for at, units := range o.openUnits() {
+		if units > 0 && s.presumed[at] > 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // asJSON is encoded only if a failure is shown.
