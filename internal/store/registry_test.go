@@ -132,7 +132,9 @@ func roundTrip[K comparable, R any](t *testing.T, database *db.DB, table *Table[
 		return
 	}
 	updated.add(slot[R]{stored: made, row: changed, history: head})
-	if got := store(func(w *writes) { table.update(w, table.updateOf(extent{terms: true, rare: true, counters: 1<<len(table.counters) - 1}), updated, true) }); !reflect.DeepEqual(got, changed) {
+	if got := store(func(w *writes) {
+		table.update(w, table.updateOf(extent{terms: true, rare: true, counters: 1<<len(table.counters) - 1}), updated, true)
+	}); !reflect.DeepEqual(got, changed) {
 		t.Errorf("updated to %+v\nand read %+v", changed, got)
 	}
 }
