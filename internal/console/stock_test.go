@@ -69,7 +69,7 @@ func TestRefundFormAsksWhichUnitsOfAPartlyShippedLine(t *testing.T) {
 	v := s.admin()
 	before := v.get(about("order", order.ID))
 	s.ship(order, 2)
-	page := before.submit("cancel", "").want(http.StatusConflict, "have been shipped", "4 2 shipped", "Shipped : track-1 2 × Tee", "Not shipped")
+	page := before.submit("cancel", "").want(http.StatusConflict, "have left", "4 2 shipped", "Shipped : track-1 2 × Tee", "Not shipped")
 	if path, _ := page.form("cancel"); path != "" {
 		t.Error("a shipped order offers to be cancelled")
 	}
